@@ -16,13 +16,7 @@ Error *startup_make_sample(const CommandLine *options, Runner *runner) {
 }
 
 Error *startup_use_database(const CommandLine *options, Runner *runner) {
-    if (!options->database) return NULL;
-    if (strchr(options->database, '`'))
-        return error_new(ERROR_SEMANTIC, "database %s does not exist", options->database);
-    Arena *arena = arena_create();
-    Error *error = recorder_run_unseen(runner, &(Script){.text = str_format(arena, "USE `%s`", options->database)});
-    arena_destroy(arena);
-    return error;
+    return options->database ? session_use_database(runner->session, str_from(options->database)) : NULL;
 }
 
 Error *startup_read_init(Arena *arena, const CommandLine *options, ScriptList *out) {

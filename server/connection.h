@@ -22,11 +22,10 @@ typedef struct {
     Arena *arena; /* lasts as long as the connection */
     Transport transport;
     Str password;
-    bool is_own_user; /* the kernel says that the client runs as the server's user */
-    bool is_surplus;  /* past LIMIT_CONNECTIONS, and there only to be told so */
-    uint64_t nonce;   /* tells its handles from those of other connections */
-    /* Counts of running statements, in memory that the processes share: this connection's, and everyone's. */
-    _Atomic size_t *own_statements, *all_statements;
+    bool is_own_user;             /* the kernel says that the client runs as the server's user */
+    bool is_surplus;              /* past LIMIT_CONNECTIONS, and there only to be told so */
+    uint64_t nonce;               /* tells its handles from those of other connections */
+    Usage *own_usage, *all_usage; /* this connection's and everyone's, in memory that the processes share */
 
     Str user;        /* ptr is NULL until the client has logged in */
     Handle *handles; /* newest first */
@@ -75,10 +74,8 @@ Str error_for_client(Arena *arena, const Error *error);
 /* What an operation runs, on its own thread. `fields` are those of the request that started it. */
 typedef Error *OperationBody(Session *session, Arena *arena, const BinaryValue *fields, Client *client);
 
-/* Runs a catalog call of this TOperationType to its end, and replies with the handle. */
+/* Runs a catalog call of this TOperationType until its rows are ready, and replies with the handle. */
 MUST_USE Error *operation_run(Request *request, int type, OperationBody *body);
-/* Runs a statement of the server's own in a session, and drops its rows. */
-MUST_USE Error *operation_run_quietly(Request *request, Session *session, Str text);
 
 MUST_USE Error *operation_execute(Request *request);
 MUST_USE Error *operation_status(Request *request);

@@ -229,8 +229,8 @@ Error *metadata_functions(Session *session, Arena *arena, const BinaryValue *fie
     for (size_t i = 0; i < names.count; i++) {
         if (!matches(arena, text_field(fields, OBJECT_NAME), names.at[i])) continue;
         Str help = str_join(arena, session_function_help(arena, names.at[i]), "\n");
-        TRY(ADD_ROW(&result, {"FUNCTION_NAME", names.at[i]}, {"REMARKS", help}, {"FUNCTION_TYPE", STR("0")},
-                    /* functionResultUnknown */ {"SPECIFIC_NAME", names.at[i]}));
+        TRY(ADD_ROW(&result, {"FUNCTION_NAME", names.at[i]}, {"REMARKS", help}, {"SPECIFIC_NAME", names.at[i]},
+                    {"FUNCTION_TYPE", STR("0")})); /* functionResultUnknown */
     }
     return NULL;
 }

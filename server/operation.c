@@ -14,16 +14,13 @@
 enum { STATE_RUNNING = 1, STATE_FINISHED = 2, STATE_CANCELED = 3, STATE_ERROR = 5, STATE_TIMEDOUT = 8 };
 enum { EXECUTE_STATEMENT = 0 }; /* a TOperationType */
 
-enum {
-    STREAMING_BYTES = 1 << 20, /* of rows, after which a result counts as ready */
-    PAGE_BYTES = 16 << 20,     /* FetchResults gives fewer rows than it was asked for rather than many more bytes */
-};
+/* FetchResults gives fewer rows than it was asked for rather than many more bytes than this. */
+enum { PAGE_BYTES = 16 << 20 };
 
 /* The longest wait between looks at the socket. GetOperationStatus waits as long, since drivers call it in a loop. */
 #define POLL_INTERVAL (100 * CLOCK_MILLISECOND)
 
 typedef struct Operation {
-    Connection *connection;
     Session *session;
     const BinaryValue *fields;
     OperationBody *body;
@@ -41,13 +38,7 @@ typedef struct Operation {
 
 static Error *call_body(void *argument, Arena *arena, Client *client) {
     Operation *operation = argument;
-    Connection *connection = operation->connection;
-    ++*connection->own_statements;
-    ++*connection->all_statements;
-    Error *error = operation->body(operation->session, arena, operation->fields, client);
-    --*connection->all_statements;
-    --*connection->own_statements;
-    return error;
+    return operation->body(operation->session, arena, operation->fields, client);
 }
 
 static Error *add_position(Error *error, Str text, Str statement) {
@@ -97,8 +88,7 @@ static Error *start(Request *request, OperationBody *body, int64_t timeout, Hand
     Session *session = request->handle->engine;
     TRY(handle_open(request, request->handle, out));
     Operation *operation = (*out)->operation = ARENA_NEW((*out)->arena, Operation);
-    *operation = (Operation){.connection = request->connection,
-                             .session = session,
+    *operation = (Operation){.session = session,
                              .fields = request->fields,
                              .body = body,
                              .text_column = {.name = STR("result"), .type = type_of(TYPE_STRING)},
@@ -139,31 +129,9 @@ Error *operation_run(Request *request, int type, OperationBody *body) {
     Handle *handle;
     QueryStatus status;
     TRY(start(request, body, 0, &handle));
-    TRY(await(request, handle->operation->query, UINT64_MAX, &status));
+    TRY(await(request, handle->operation->query, QUERY_READY_BYTES, &status));
     put_handle(request, handle, type, true);
     return NULL;
-}
-
-typedef struct {
-    Session *session;
-    Str text;
-} QuietStatement;
-
-static Error *run_quiet_statement(void *argument, Arena *arena, Client *client) {
-    (void)arena;
-    QuietStatement *statement = argument;
-    return session_run(statement->session, statement->text, client);
-}
-
-Error *operation_run_quietly(Request *request, Session *session, Str text) {
-    Arena *arena = arena_create_child(request->arena);
-    Query *query;
-    QueryStatus status;
-    QuietStatement statement = {session, text};
-    Error *error = query_start(arena, session, run_quiet_statement, &statement, 0, &query);
-    if (!error) error = await(request, query, UINT64_MAX, &status);
-    arena_reset(arena);
-    return error;
 }
 
 /* Hive names the one column of these commands. */
@@ -186,9 +154,9 @@ Error *operation_execute(Request *request) {
     Operation *operation = handle->operation;
 
     /* Most statements end so soon that even an asynchronous client is best served by a short wait. */
-    QueryStatus status = query_wait(operation->query, STREAMING_BYTES, POLL_INTERVAL);
+    QueryStatus status = query_wait(operation->query, QUERY_READY_BYTES, POLL_INTERVAL);
     if (!binary_field(request->fields, RUN_ASYNC)->number)
-        TRY(await(request, operation->query, STREAMING_BYTES, &status));
+        TRY(await(request, operation->query, QUERY_READY_BYTES, &status));
 
     operation->text_column.name = text_column_name(statement);
     operation->expects_rows = !status.ended && session_gives_rows(request->arena, statement);
@@ -225,8 +193,8 @@ Error *operation_status(Request *request) {
     enum { STATE = 2, SQL_STATE, ERROR_CODE, ERROR_MESSAGE, STARTED = 7, COMPLETED, HAS_RESULT_SET, PROGRESS };
     Operation *operation = request->handle->operation;
     Buffer *out = &request->reply;
-    QueryStatus status = query_wait(operation->query, STREAMING_BYTES, operation->streaming ? 0 : POLL_INTERVAL);
-    operation->streaming |= status.unread_bytes >= STREAMING_BYTES;
+    QueryStatus status = query_wait(operation->query, QUERY_READY_BYTES, operation->streaming ? 0 : POLL_INTERVAL);
+    operation->streaming |= status.unread_bytes >= QUERY_READY_BYTES;
     int state = state_of(operation, &status);
     if (state != STATE_RUNNING && !operation->completed) operation->completed = clock_wall() / CLOCK_MILLISECOND;
 
@@ -330,7 +298,7 @@ Error *operation_fetch(Request *request) {
         return NULL;
     }
     if (orientation == FETCH_FIRST) {
-        query_rewind(operation->query);
+        TRY(query_rewind(operation->query));
         operation->rows_fetched = 0;
     }
     return fetch_rows(request, operation, (size_t)most_rows);

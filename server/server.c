@@ -24,17 +24,17 @@ enum { SLOT_COUNT = LIMIT_CONNECTIONS + 16 };
 /* A connection that is told to end and cannot, being stuck in a system call, is killed after this long. */
 enum { GRACE_SECONDS = 3 };
 
-/* In memory that all the processes share. The listener takes a dead connection's statements out of the total. */
+/* In memory that all the processes share. The listener takes what a dead connection used out of the total. */
 typedef struct {
-    _Atomic size_t all, by_slot[SLOT_COUNT];
-} StatementCounts;
+    Usage all, by_slot[SLOT_COUNT];
+} SharedUsage;
 
 typedef struct {
     ServerOptions options;
     Arena *arena;
     int listener;
     Str password;
-    StatementCounts *statements;
+    SharedUsage *usage;
     pid_t slots[SLOT_COUNT]; /* 0 if free */
     size_t connections;
     sigset_t usual_signals;
@@ -96,8 +96,8 @@ static _Noreturn void serve_connection(const Server *server, int socket, size_t 
                              .is_own_user = socket_peer_is_own_user(socket),
                              .is_surplus = server->connections >= LIMIT_CONNECTIONS,
                              .nonce = (uint64_t)clock_wall(),
-                             .own_statements = &server->statements->by_slot[slot],
-                             .all_statements = &server->statements->all};
+                             .own_usage = &server->usage->by_slot[slot],
+                             .all_usage = &server->usage->all};
     report(server, service_run(&connection));
     exit(EXIT_SUCCESS);
 }
@@ -127,7 +127,8 @@ static void reap_connections(Server *server, int wait_flags) {
             if (server->slots[slot] != child) continue;
             server->slots[slot] = 0;
             server->connections--;
-            server->statements->all -= atomic_exchange(&server->statements->by_slot[slot], 0);
+            server->usage->all.statements -= atomic_exchange(&server->usage->by_slot[slot].statements, 0);
+            server->usage->all.spooled_bytes -= atomic_exchange(&server->usage->by_slot[slot].spooled_bytes, 0);
             if (WIFSIGNALED(status))
                 report(server, error_new(ERROR_SYSTEM, "its process ended: %s", strsignal(WTERMSIG(status))));
         }
@@ -175,8 +176,8 @@ static Error *listen_and_serve(Server *server, Session *holder) {
     TRY(options->prepare(options->context, holder));
     TRY(choose_password(server, &password_note));
     server->options.root = str_terminated(arena, session_root(holder));
-    server->statements = mmap(NULL, sizeof(StatementCounts), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (server->statements == MAP_FAILED) return error_system("cannot share memory between connections");
+    server->usage = mmap(NULL, sizeof(SharedUsage), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (server->usage == MAP_FAILED) return error_system("cannot share memory between connections");
 
     const char *host = options->host ? options->host : "127.0.0.1";
     int port = options->port;

@@ -115,9 +115,8 @@ static void put_status(Buffer *out, const Error *error) {
 static const char FETCH_SIZE[] = "hive.server2.thrift.resultset.default.fetch.size";
 
 /* JDBC sends "use:database", "set:hiveconf:name" and "set:hivevar:name", and other clients a setting's bare name. */
-static Error *configure(Request *request, Session *session, const BinaryValue *configuration) {
-    const char *usual = request->connection->options->database;
-    Str database = str_from(usual ? usual : "default");
+static Error *configure(const ServerOptions *options, Session *session, const BinaryValue *configuration) {
+    Str database = str_from(options->database ? options->database : "default");
     for (size_t i = 0; i + 1 < configuration->items.count; i += 2) {
         Str key = configuration->items.at[i].text, value = configuration->items.at[i + 1].text;
         if (str_starts_with(key, STR("set:"))) key = str_slice(key, strlen("set:"), key.len);
@@ -127,10 +126,7 @@ static Error *configure(Request *request, Session *session, const BinaryValue *c
             TRY(settings_set(session_settings(session), key, value));
     }
 
-    if (str_is(database, "default")) return NULL;
-    if (str_find(database, STR("`")) != STR_NOT_FOUND)
-        return error_new(ERROR_SEMANTIC, "database %.*s does not exist", STR_ARG(database));
-    return operation_run_quietly(request, session, str_format(request->arena, "USE `%.*s`", STR_ARG(database)));
+    return str_is(database, "default") ? NULL : session_use_database(session, database);
 }
 
 static Error *open_session(Request *request) {
@@ -153,10 +149,10 @@ static Error *open_session(Request *request) {
     TRY(session_open(options->root, &handle->engine));
     Session *session = handle->engine;
     session_set_user(session, connection->user);
-    session_share_memory(session, connection->all_statements);
+    session_share_limits(session, connection->own_usage, connection->all_usage);
     TRY(options->prepare(options->context, session));
     if (options->restricted || !connection->is_own_user) TRY(session_restrict(session, UINT64_MAX));
-    TRY(configure(request, session, binary_field(fields, CONFIGURATION)));
+    TRY(configure(options, session, binary_field(fields, CONFIGURATION)));
 
     binary_begin_struct(&request->reply, SESSION_HANDLE);
     handle_put(&request->reply, connection, handle);

@@ -29,3 +29,6 @@ struct Client {
     /* Bytes of input read and to read. Called often, from the statement's own thread. May be NULL. */
     void (*progress)(Client *client, uint64_t done, uint64_t total);
 };
+
+/* A client that drops everything. */
+Client client_silent(void);

@@ -1,1 +1,1 @@
-engine_sources += files('context.c', 'settings.c', 'table_access.c')
+engine_sources += files('client.c', 'context.c', 'settings.c', 'table_access.c')

@@ -42,6 +42,7 @@ static const SettingRow ROWS[] = {
     BOOL("hivelet.insert.check", "true", "Refuse to write a value that the table would read back as another"),
     INT("hivelet.lock.timeout", "60", 0, INT32_MAX, "Seconds to wait for another session's lock"),
     TEXT("hivelet.output.format", "plain", "plain|aligned|table|vertical|csv2|tsv2|json", "How rows are printed"),
+    SIZE("hivelet.server.spool.limit", "1g", 1, "Disk that a server's results may take before statements wait"),
 
     BOOL("hive.cli.print.header", "false", "Print the names of the columns before the rows"),
     BOOL("hive.cli.print.current.db", "false", "Show the current database in the prompt"),
@@ -277,12 +278,13 @@ static Error *check_value(const SettingRow *row, Str value) {
     return NULL;
 }
 
-/* What a value of one of the three limits comes to, since 0 stands for a default; 0 for any other setting. */
+/* What a value of one of the four limits comes to, since 0 stands for a default; 0 for any other setting. */
 static int64_t limit_in_effect(const SettingRow *row, Str value) {
     int64_t number = 0, fallback = 0;
     if (strcmp(row->name, "hive.query.timeout.seconds") == 0) fallback = INT64_MAX;
     if (strcmp(row->name, "hivelet.memory.limit") == 0) fallback = (int64_t)(system_memory() / 2);
     if (strcmp(row->name, "hivelet.threads") == 0) fallback = (int64_t)system_cores();
+    if (strcmp(row->name, "hivelet.server.spool.limit") == 0) parse_number(row, str_from(row->fallback), &fallback);
     return fallback && parse_number(row, value, &number) && number ? number : fallback;
 }
 

@@ -22,7 +22,7 @@ Settings *settings_create(Arena *arena);
 MUST_USE Error *settings_set(Settings *settings, Str name, Str value);
 /* Makes the present values the ones that settings_reset returns to. */
 void settings_keep(Settings *settings);
-/* As settings_keep; and from now on the limits on time, memory and threads can be lowered, but not raised. */
+/* As settings_keep; and from now on the limits on time, memory, threads and spools cannot be raised. */
 void settings_cap(Settings *settings);
 /* With a NULL name, every setting but no variable. */
 void settings_reset(Settings *settings, const char *name);

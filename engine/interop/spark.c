@@ -236,28 +236,9 @@ static Error *run_locked(Context *context, Arena *locks, const SparkJob *job, Ta
                      str_join(context->arena, (StrList){(Str[]){catalog, statements}, 2, 2}, ""));
 }
 
-/* A client that shows nothing, for MSCK's report: the output is the job's rows alone. */
-
-static Error *ignore_shape(Client *client, const ResultShape *shape) {
-    (void)client, (void)shape;
-    return NULL;
-}
-
-static void ignore_batch(const Client *client, Arena *scratch, const Batch *batch, Buffer *out) {
-    (void)client, (void)scratch, (void)batch, (void)out;
-}
-
-static Error *ignore_rows(Client *client, Str formatted, size_t row_count) {
-    (void)client, (void)formatted, (void)row_count;
-    return NULL;
-}
-
-static void ignore_notice(Client *client, NoticeLevel level, Str text) {
-    (void)client, (void)level, (void)text;
-}
-
+/* MSCK's report is dropped, so that the output is the job's rows alone. */
 static Error *register_partitions(Context context, const SparkJob *job) {
-    Client quiet = {.begin = ignore_shape, .format = ignore_batch, .write = ignore_rows, .notice = ignore_notice};
+    Client quiet = client_silent();
     context.client = &quiet;
     for (size_t i = 0; i < job->targets.count; i++) {
         Statement repair = {

@@ -1,22 +1,26 @@
 /* A Query turns the executor's push into a pull. It is a Client whose workers encode their batches in parallel, and
- * which appends them, in row order, to a spool: the first megabyte in memory, the rest in a file with no name. The
- * cursor reads the spool from another thread, at its own pace.
+ * which appends them, in row order, to a spool. The cursor reads the spool from another thread, at its own pace.
  *
- *     workers --format--> encoded batches --write--> [ memory | file ] --query_next--> reader
+ *     workers --format--> encoded batches --write--> spool --query_next--> reader
+ *
+ * When the spool has no room, the query waits until the cursor has read all of it, and then fills it again from the
+ * start. This is back-pressure: a result of any size takes only so much of the disk.
  *
  * An encoded batch is a BatchHeader and then, for each column, a word for each row (the value, or a string's length),
  * a byte for each row (1 for NULL), and the strings' bytes. Each column is padded to a whole number of words. */
-#include "engine/session/session_internal.h"
+#include "engine/session/spool.h"
 
 #include "base/interrupt.h"
 #include "base/os/system.h"
 #include "base/parallel.h"
 #include "base/types/convert.h"
-#include "storage/catalog/warehouse.h"
 
 #include <time.h>
 
-enum { SPOOL_MEMORY_BYTES = 1 << 20, WORD_BYTES = sizeof(uint64_t) };
+enum { WORD_BYTES = sizeof(uint64_t) };
+
+/* How often a query that waits looks whether its time is up. */
+#define TIMEOUT_CHECK_INTERVAL (100 * CLOCK_MILLISECOND)
 
 typedef struct {
     uint64_t size; /* with this header */
@@ -30,21 +34,22 @@ struct Query {
     void *argument;
     Cancellation cancellation;
     pthread_t thread;
-    bool padded;    /* as in ResultShape */
+    bool padded; /* as in ResultShape */
+    uint64_t spool_limit;
     Buffer printed; /* the start of a line that a command has not ended yet */
 
-    Mutex mutex; /* guards what follows */
-    pthread_cond_t changed;
+    /* Guarded by the session's mutex. */
+    Query *next; /* in the session's queue */
     Arena *arena;
     QueryStatus status;
     StrList notices;
-    Buffer memory;
-    File *file;
-    uint64_t spooled; /* bytes in both */
+    Spool *spool;
+    uint64_t position; /* of the cursor, in the spool */
+    bool awaits_reader;
+    bool dropped_rows;
 
     /* The reader's alone. */
     bool joined;
-    uint64_t position;
     Arena *batch_arena;
     Batch unread; /* what is left of the batch before `position` */
 };
@@ -105,42 +110,62 @@ static Vector *decode_column(Arena *arena, const Type *type, size_t rows, const 
     return vector;
 }
 
+/* Waiting. The caller holds the session's mutex. */
+
+/* False if the deadline, on clock_wall, came first. */
+static bool await_change(Session *session, int64_t deadline) {
+    struct timespec until = {deadline / CLOCK_SECOND, deadline % CLOCK_SECOND};
+    return pthread_cond_timedwait(&session->changed, &session->mutex.system, &until) == 0;
+}
+
+static Error *await_change_or_cancel(Session *session) {
+    TRY(interrupt_check());
+    await_change(session, clock_wall() + TIMEOUT_CHECK_INTERVAL);
+    return NULL;
+}
+
 /* The query's side: a Client. */
 
 static Error *begin_result(Client *client, const ResultShape *shape) {
     Query *query = (Query *)client;
     query->padded = shape->padded;
+    query->spool_limit = (uint64_t)settings_int(query->session->settings, "hivelet.server.spool.limit");
 
     ColumnList columns = {0};
-    mutex_lock(&query->mutex);
+    mutex_lock(&query->session->mutex);
     for (size_t i = 0; i < shape->columns.count; i++)
         LIST_PUSH(query->arena, &columns,
                   (Column){.name = str_copy(query->arena, shape->columns.at[i].name),
                            .type = type_clone(query->arena, shape->columns.at[i].type)});
     query->status.columns = columns;
-    mutex_unlock(&query->mutex);
+    mutex_unlock(&query->session->mutex);
     return NULL;
 }
 
-static Error *append_to_spool(Query *query, Str encoded) {
-    if (!query->file && query->memory.len + encoded.len <= SPOOL_MEMORY_BYTES) {
-        buffer_add(&query->memory, encoded);
-    } else {
-        if (!query->file) TRY(warehouse_open_spill(query->session->warehouse, query->arena, &query->file));
-        TRY(fs_write_at(query->file, query->spooled - query->memory.len, encoded));
+static Error *make_room(Query *query, size_t bytes) {
+    while (!spool_has_room(query->spool, bytes, query->spool_limit)) {
+        if (query->position < query->spool->size) {
+            query->awaits_reader = true;
+            TRY(await_change_or_cancel(query->session));
+            query->awaits_reader = false;
+        } else {
+            spool_clear(query->spool);
+            query->position = 0;
+            query->dropped_rows = true;
+        }
     }
-    query->spooled += encoded.len;
     return NULL;
 }
 
 static Error *write_batches(Client *client, Str encoded, size_t row_count) {
     (void)row_count;
     Query *query = (Query *)client;
-    mutex_lock(&query->mutex);
-    Error *error = append_to_spool(query, encoded);
-    pthread_cond_signal(&query->changed);
-    mutex_unlock(&query->mutex);
-    return error_prefix(error, "cannot keep the result for the client");
+    mutex_lock(&query->session->mutex);
+    Error *error = make_room(query, encoded.len);
+    if (!error) error = error_prefix(spool_append(query->spool, encoded), "cannot keep the result for the client");
+    pthread_cond_broadcast(&query->session->changed);
+    mutex_unlock(&query->session->mutex);
+    return error;
 }
 
 /* Each line that the text ends becomes a row. */
@@ -173,18 +198,18 @@ static Error *print_lines(Client *client, Str text) {
 static void keep_notice(Client *client, NoticeLevel level, Str text) {
     Query *query = (Query *)client;
     if (level == NOTICE_LESSON) return;
-    mutex_lock(&query->mutex);
+    mutex_lock(&query->session->mutex);
     LIST_PUSH(query->arena, &query->notices,
               str_format(query->arena, "%s : %.*s", level == NOTICE_WARNING ? "WARN " : "INFO ", STR_ARG(text)));
-    mutex_unlock(&query->mutex);
+    mutex_unlock(&query->session->mutex);
 }
 
 static void keep_progress(Client *client, uint64_t done, uint64_t total) {
     Query *query = (Query *)client;
-    mutex_lock(&query->mutex);
+    mutex_lock(&query->session->mutex);
     query->status.input_read = done;
     query->status.input_all = total;
-    mutex_unlock(&query->mutex);
+    mutex_unlock(&query->session->mutex);
 }
 
 static Error *run_body(void *argument) {
@@ -193,14 +218,38 @@ static Error *run_body(void *argument) {
     return query->printed.len ? print_lines(&query->client, STR("\n")) : NULL;
 }
 
-static Error *run_in_turn(Query *query) {
-    while (atomic_exchange(&query->session->busy, true)) {
-        TRY(interrupt_check());
-        clock_sleep(CLOCK_MILLISECOND);
+/* To wait behind a query that waits for the same client would be a deadlock. */
+static Error *await_turn(const Query *query) {
+    for (const Query *first; (first = query->session->queue) != query;) {
+        if (first->awaits_reader && !first->cancellation.requested)
+            return error_hint(error_new(ERROR_LIMIT, "an earlier statement of this session waits for its rows to be "
+                                                     "fetched, as results have reached hivelet.server.spool.limit"),
+                              "fetch the rest of that result or close it, or use another connection");
+        TRY(await_change_or_cancel(query->session));
     }
-    Error *error = out_of_memory_catch(run_body, query);
-    atomic_store(&query->session->busy, false);
+    return NULL;
+}
+
+static Error *run_in_turn(Query *query) {
+    Session *session = query->session;
+    mutex_lock(&session->mutex);
+    Error *error = await_turn(query);
+    mutex_unlock(&session->mutex);
+    TRY(error);
+
+    session->own_usage->statements++;
+    session->all_usage->statements++;
+    error = out_of_memory_catch(run_body, query);
+    session->all_usage->statements--;
+    session->own_usage->statements--;
     return error;
+}
+
+/* The link of the session's queue that points at a query; with NULL, its end. */
+static Query **queue_link(Session *session, const Query *query) {
+    Query **link = &session->queue;
+    while (*link != query) link = &(*link)->next;
+    return link;
 }
 
 static void *run_thread(void *argument) {
@@ -208,11 +257,12 @@ static void *run_thread(void *argument) {
     interrupt_set_cancellation(&query->cancellation);
     Error *error = run_in_turn(query);
 
-    mutex_lock(&query->mutex);
+    mutex_lock(&query->session->mutex);
+    *queue_link(query->session, query) = query->next;
     query->status.ended = true;
     query->status.error = error;
-    pthread_cond_signal(&query->changed);
-    mutex_unlock(&query->mutex);
+    pthread_cond_broadcast(&query->session->changed);
+    mutex_unlock(&query->session->mutex);
     return NULL;
 }
 
@@ -238,34 +288,36 @@ Error *query_start(Arena *arena, Session *session, QueryBody *body, void *argume
                      .argument = argument,
                      .cancellation = {.started = clock_monotonic(), .timeout = timeout},
                      .printed = {.arena = arena_create_child(arena)},
-                     .changed = PTHREAD_COND_INITIALIZER,
                      .arena = arena_create_child(arena),
                      .batch_arena = arena_create_child(arena)};
-    query->memory.arena = query->arena;
+    query->spool = spool_create(query->arena, session);
 
-    if (!thread_start(&query->thread, run_thread, query))
-        return error_new(ERROR_SYSTEM, "the system has no thread left for the statement");
+    mutex_lock(&session->mutex);
+    bool started = thread_start(&query->thread, run_thread, query);
+    if (started) *queue_link(session, NULL) = query;
+    mutex_unlock(&session->mutex);
+    if (!started) return error_new(ERROR_SYSTEM, "the system has no thread left for the statement");
     arena_defer(arena, close_query, query);
     return NULL;
 }
 
 void query_cancel(Query *query) {
     query->cancellation.requested = true;
+    pthread_cond_broadcast(&query->session->changed);
 }
 
 static uint64_t unread_bytes(const Query *query) {
-    return query->spooled - query->position + query->unread.count * WORD_BYTES;
+    return query->spool->size - query->position + query->unread.count * WORD_BYTES;
 }
 
 QueryStatus query_wait(Query *query, uint64_t bytes, int64_t patience) {
     int64_t deadline = clock_wall() + patience;
-    struct timespec until = {deadline / CLOCK_SECOND, deadline % CLOCK_SECOND};
-    mutex_lock(&query->mutex);
+    mutex_lock(&query->session->mutex);
     for (bool patient = true; patient && !query->status.ended && unread_bytes(query) < bytes;)
-        patient = pthread_cond_timedwait(&query->changed, &query->mutex.system, &until) == 0;
+        patient = await_change(query->session, deadline);
     QueryStatus status = query->status;
     status.unread_bytes = unread_bytes(query);
-    mutex_unlock(&query->mutex);
+    mutex_unlock(&query->session->mutex);
 
     /* A result may stay open for long, and need not keep a thread's stack. */
     if (status.ended && !query->joined) query->joined = pthread_join(query->thread, NULL) == 0;
@@ -273,29 +325,23 @@ QueryStatus query_wait(Query *query, uint64_t bytes, int64_t patience) {
 }
 
 StrList query_notices(Query *query, Arena *arena) {
-    mutex_lock(&query->mutex);
+    mutex_lock(&query->session->mutex);
     StrList notices = {arena_copy(arena, query->notices.at, query->notices.count * sizeof(Str)), query->notices.count,
                        query->notices.count};
-    mutex_unlock(&query->mutex);
+    mutex_unlock(&query->session->mutex);
     return notices;
 }
 
-static Error *read_spool(const Query *query, void *bytes, size_t size) {
-    if (query->position >= query->memory.len)
-        return fs_read_exactly(query->file, query->position - query->memory.len, bytes, size);
-    memcpy(bytes, query->memory.ptr + query->position, size);
-    return NULL;
-}
-
 static Error *read_batch(Query *query) {
-    if (query->position == query->spooled) return NULL;
+    if (query->position == query->spool->size) return NULL;
     Arena *arena = query->batch_arena;
     arena_reset(arena);
     BatchHeader header;
-    TRY(read_spool(query, &header, sizeof header));
+    TRY(spool_read(query->spool, query->position, &header, sizeof header));
     char *bytes = arena_alloc(arena, header.size);
-    TRY(read_spool(query, bytes, header.size));
+    TRY(spool_read(query->spool, query->position, bytes, header.size));
     query->position += header.size;
+    if (query->position == query->spool->size) pthread_cond_broadcast(&query->session->changed);
 
     ColumnList columns = query->status.columns;
     const char *encoded = bytes + sizeof header;
@@ -307,9 +353,9 @@ static Error *read_batch(Query *query) {
 
 Error *query_next(Query *query, size_t most_rows, Batch *out) {
     *out = (Batch){0};
-    mutex_lock(&query->mutex);
+    mutex_lock(&query->session->mutex);
     Error *error = query->unread.count ? NULL : read_batch(query);
-    mutex_unlock(&query->mutex);
+    mutex_unlock(&query->session->mutex);
     if (error || query->unread.count == 0) return error;
 
     size_t count = MIN_OF(most_rows, query->unread.count);
@@ -318,7 +364,11 @@ Error *query_next(Query *query, size_t most_rows, Batch *out) {
     return NULL;
 }
 
-void query_rewind(Query *query) {
-    query->position = 0;
-    query->unread = (Batch){0};
+Error *query_rewind(Query *query) {
+    mutex_lock(&query->session->mutex);
+    bool dropped_rows = query->dropped_rows;
+    if (!dropped_rows) query->position = query->unread.count = 0;
+    mutex_unlock(&query->session->mutex);
+    if (!dropped_rows) return NULL;
+    return error_new(ERROR_LIMIT, "the result cannot be read again, as it did not fit in hivelet.server.spool.limit");
 }

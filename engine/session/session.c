@@ -2,7 +2,6 @@
 
 #include "base/interrupt.h"
 #include "base/os/system.h"
-#include "base/out_of_memory.h"
 #include "base/types/datetime.h"
 #include "engine/binder/bind.h"
 #include "engine/interop/interop.h"
@@ -27,7 +26,8 @@ Error *session_open(const char *root, Session **out) {
     *out = ARENA_NEW(arena, Session);
     **out = (Session){.state = {.arena = arena, .database = STR("default"), .user = user.ptr ? user : STR("hive")},
                       .warehouse = warehouse,
-                      .settings = settings_create(arena)};
+                      .settings = settings_create(arena),
+                      .changed = PTHREAD_COND_INITIALIZER};
     return NULL;
 }
 
@@ -60,8 +60,10 @@ Error *session_restrict(Session *session, uint64_t disk_limit) {
     return warehouse_restrict(session->warehouse, disk_limit);
 }
 
-void session_share_memory(Session *session, const _Atomic size_t *statements_running) {
-    session->state.statements_running = statements_running;
+void session_share_limits(Session *session, Usage *own, Usage *all) {
+    session->own_usage = own;
+    session->all_usage = all;
+    session->state.statements_running = &all->statements;
 }
 
 void session_bind_only(Session *session) {
@@ -194,6 +196,13 @@ Error *session_run(Session *session, Str text, Client *client) {
         if (!error || count == MOST_ATTEMPTS || !warehouse_should_retry(session->warehouse)) return error;
         error_free(error);
     }
+}
+
+Error *session_use_database(Session *session, Str name) {
+    if (str_find(name, STR("`")) != STR_NOT_FOUND)
+        return error_new(ERROR_SEMANTIC, "database %.*s does not exist", STR_ARG(name));
+    Client silent = client_silent();
+    return session_run(session, str_format(session->state.arena, "USE `%.*s`", STR_ARG(name)), &silent);
 }
 
 static Error *export_catalog(Session *session, Context *context, Str prefix) {

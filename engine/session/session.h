@@ -17,14 +17,14 @@ Settings *session_settings(Session *session);
 Str session_database(const Session *session);
 Str session_root(const Session *session);
 
+/* Does what USE does. The name is not quoted. */
+MUST_USE Error *session_use_database(Session *session, Str name);
 /* Who owns new tables, and what current_user() answers. At first it is $USER. */
 void session_set_user(Session *session, Str user);
 /* From now on the whole process starts no program, opens no file outside the root and writes at most `disk_limit` bytes
  * (base/os/sandbox.h). The session reads no environment variable, and SET cannot raise its present limits on time,
- * memory and threads. There is no way back. */
+ * memory, threads and spools. There is no way back. */
 MUST_USE Error *session_restrict(Session *session, uint64_t disk_limit);
-/* Each statement gets hivelet.memory.limit divided by this count of running statements, which the caller keeps. */
-void session_share_memory(Session *session, const _Atomic size_t *statements_running);
 
 /* Running statements. */
 
@@ -43,9 +43,23 @@ MUST_USE Error *session_run(Session *session, Str text, Client *client);
  * SET), leaving every table empty and in the root, and only binds the other statements. */
 void session_bind_only(Session *session);
 
-/* Queries. A query runs on a thread of its own, and spools its rows to memory and then to a file. It never waits for
- * its reader, so a slow reader holds no lock. A session's queries take turns; while it has any, use the session only
- * from their bodies. Call the functions below from one thread. */
+/* Queries. A query runs on a thread of its own, and spools its rows to memory and then to a file. It waits for its
+ * reader only once the files have reached hivelet.server.spool.limit, so a slow reader seldom holds a lock. A session's
+ * queries run one at a time, in the order of their starts; while it has any, use the session only from their bodies.
+ * Call the functions below from one thread. */
+
+/* What queries take of the limits that a server's sessions share. */
+typedef struct {
+    _Atomic size_t statements; /* that are running. Each gets an equal part of hivelet.memory.limit. */
+    _Atomic uint64_t spooled_bytes;
+} Usage;
+
+/* The session's queries count in both: `all` is the server's, and `own` the part of it that ends with this process.
+ * Call it before the first query. */
+void session_share_limits(Session *session, Usage *own, Usage *all);
+
+/* A reader may wait for this many bytes of rows, since a query spools them before it ever waits for its reader. */
+enum { QUERY_READY_BYTES = 1 << 20 };
 
 typedef struct Query Query;
 typedef Error *QueryBody(void *argument, Arena *arena, Client *client);
@@ -72,7 +86,8 @@ StrList query_notices(Query *query, Arena *arena);
 /* The cursor: the next rows, valid until the next call, or none if it has caught up with the query. Booleans, integers,
  * floats and doubles keep their type, and every other value comes as the string that Hive prints. */
 MUST_USE Error *query_next(Query *query, size_t most_rows, Batch *out);
-void query_rewind(Query *query);
+/* Moves the cursor back to the first row. It fails if the spool has dropped rows to make room. */
+MUST_USE Error *query_rewind(Query *query);
 
 /* Hive and Spark. */
 

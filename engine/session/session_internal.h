@@ -1,11 +1,10 @@
 /* session_internal.h: what the files of this folder share. */
 #pragma once
 
+#include "base/out_of_memory.h"
 #include "engine/context/context.h"
 #include "engine/session/session.h"
 #include "parser/ast/statement.h"
-
-#include <stdatomic.h>
 
 struct Session {
     SessionState state;
@@ -13,7 +12,11 @@ struct Session {
     Settings *settings;
     enum { SESSION_RUNS, SESSION_BINDS_ONLY, SESSION_KEEPS_FOR_SPARK } mode;
     struct SparkJob *spark_job;
-    atomic_bool busy; /* a Query has its turn */
+
+    Usage *own_usage, *all_usage;
+    Mutex mutex; /* guards `queue`, and what each query shares with its reader */
+    pthread_cond_t changed;
+    Query *queue; /* the queries that have not ended, oldest first. It is the first one's turn. */
 };
 
 /* dispatch.c: sends a parsed statement to the part of the engine that runs it, or under --check that binds it. */

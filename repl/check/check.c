@@ -16,7 +16,6 @@
 #include "repl/output/terminal.h"
 #include "repl/startup.h"
 #include "repl/testing/junit.h"
-#include "repl/testing/recorder.h"
 
 #define NO_STATEMENT SIZE_MAX
 
@@ -99,7 +98,7 @@ static void apply_settings(ScriptChecker *checker, size_t at) {
     size_t from = checker->settings_of;
     if (from > at || all[from].script != all[at].script) {
         settings_reset(session_settings(checker->session), NULL);
-        run_quietly(checker, str_format(checker->arena, "USE `%.*s`", STR_ARG(checker->first_database)));
+        error_free(session_use_database(checker->session, checker->first_database));
         for (from = at; from && all[from - 1].script == all[at].script;) from--;
     }
     for (; from < at; from++) {
@@ -337,7 +336,7 @@ Error *check_run(Arena *arena, const CommandLine *options, Runner *runner) {
     session_bind_only(runner->session);
     ScriptChecker checker = {.arena = arena,
                              .session = runner->session,
-                             .client = recorder_silent_client(),
+                             .client = client_silent(),
                              .settings_of = NO_STATEMENT,
                              .first_database =
                                  str_lower(arena, str_from(options->database ? options->database : "default"))};

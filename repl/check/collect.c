@@ -5,7 +5,6 @@
 #include "parser/parser.h"
 #include "repl/script/names.h"
 #include "repl/startup.h"
-#include "repl/testing/recorder.h"
 
 typedef struct {
     Frontend frontend;
@@ -156,7 +155,7 @@ static Error *collect_script(StatementCollector *collector, ScriptList init, boo
 
 Error *collect_statements(Arena *arena, const CommandLine *options, Session *session, StrList paths,
                           CollectedStatementList *out, StrSet *imported) {
-    StatementCollector collector = {.frontend = {.client = recorder_silent_client(), .take = take_statement},
+    StatementCollector collector = {.frontend = {.client = client_silent(), .take = take_statement},
                                     .arena = arena,
                                     .scratch = arena_create_child(arena),
                                     .imported = imported};

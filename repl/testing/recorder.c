@@ -86,16 +86,3 @@ Error *recorder_run_unseen(Runner *runner, const Script *script) {
     arena_destroy(arena);
     return error;
 }
-
-static Error *drop_text(Client *client, Str text) {
-    (void)client, (void)text;
-    return NULL;
-}
-
-static void drop_notice(Client *client, NoticeLevel level, Str text) {
-    (void)client, (void)level, (void)text;
-}
-
-Client recorder_silent_client(void) {
-    return (Client){.print = drop_text, .notice = drop_notice};
-}

@@ -24,5 +24,3 @@ typedef struct {
 Outcome recorder_run(Recording recording, Runner *runner, const Script *script, const ScriptStatement *statement);
 /* Runs a script that prepares for something else, and shows nothing. Its first failure ends it, and is the error. */
 MUST_USE Error *recorder_run_unseen(Runner *runner, const Script *script);
-/* A client for statements that give no rows, which drops their text and their notices. */
-Client recorder_silent_client(void);

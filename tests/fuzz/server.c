@@ -26,16 +26,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     int input = memfd_create("input", 0), output = open("/dev/null", O_WRONLY);
     if (output < 0 || pwrite(input, data, size, 0) != (ssize_t)size) abort();
-    _Atomic size_t own = 0, all = 0;
+    Usage own = {0}, all = {0};
     ServerOptions options = {.root = session_root(holder).ptr, .restricted = true, .prepare = prepare};
     Connection connection = {.options = &options,
                              .arena = arena_create(),
                              .transport = {.input = input, .output = output},
                              .is_own_user = true,
-                             .own_statements = &own,
-                             .all_statements = &all};
+                             .own_usage = &own,
+                             .all_usage = &all};
     error_free(service_run(&connection));
-    if (connection.handles || own || all) abort();
+    if (connection.handles || all.statements || all.spooled_bytes) abort();
 
     arena_destroy(connection.arena);
     close(input);

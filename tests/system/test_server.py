@@ -6,6 +6,7 @@ import socket
 import struct
 import time
 import unittest
+from pathlib import Path
 
 from hive_client import (CANCELED, ERROR, FETCH_FIRST, FETCH_PRIOR, FINISHED, RUNNING, TIMEDOUT, Map, Refused,
                          ServerTest, call_bytes, sasl_bytes)
@@ -128,6 +129,51 @@ class Statements(ServerTest):
         self.assertEqual(self.hive.finish(operation)[2], FINISHED)
         self.sql("INSERT OVERWRITE TABLE n SELECT 1, ''; DROP TABLE n;")
         self.assertEqual(len(self.hive.rows_of(operation)), 200000)
+
+    def spooled_bytes(self):
+        """The sizes of the nameless files that the connections hold."""
+        links = [link for process in self.connection_processes() for link in Path(f"/proc/{process}/fd").iterdir()]
+        return sum(link.stat().st_size for link in links if os.readlink(link).endswith("(deleted)"))
+
+    def test_unfetched_results_keep_to_the_spool_limit(self):
+        self.hive.sql(NUMBERS)
+        large, limit = "SELECT a, repeat('x', 100) FROM n", {"hivelet.server.spool.limit": "4m", "hivelet.threads": "1"}
+        clients = [self.connect(configuration=limit) for _ in range(3)]
+        operations = [client.start(large) for client in clients]
+        for client in clients:
+            self.assertRaisesRegex(Refused, "waits for its rows to be fetched", client.sql, "SELECT 1")
+        self.assertTrue(3 << 20 < self.spooled_bytes() < 5 << 20, self.spooled_bytes())
+
+        self.assertEqual([row[0] for row in clients[2].fetch(operations[2], 150000)][:9], list(range(9)))
+        self.assertRaisesRegex(Refused, "read again", clients[2].fetch, operations[2], 1, FETCH_FIRST)
+        self.assertEqual([row[0] for row in clients[1].rows_of(operations[1])], list(range(200000)))
+        clients[0].call("CancelOperation", {1: operations[0]})
+        self.assertEqual(clients[0].finish(operations[0])[2], CANCELED)
+        self.assertEqual(clients[0].sql("SELECT 1"), [(1,)])
+        self.assertEqual(self.hive.sql("SHOW TABLES"), [("n",)])
+        operation = clients[1].start(large, timeout=1)
+        while clients[1].finish(operation)[2] != TIMEDOUT:
+            time.sleep(0.01)
+
+    def test_a_killed_connection_gives_its_spool_back(self):
+        self.hive.sql(NUMBERS)
+        large, limit = "SELECT a, repeat('x', 100) FROM n", {"hivelet.server.spool.limit": "30m"}
+        before, doomed = self.connection_processes(), self.connect()
+        doomed.start(large)
+        doomed.sql("SELECT 'once that has ended'")
+        os.kill(*set(self.connection_processes()) - set(before), signal.SIGKILL)
+        self.assertIn("Killed", self.server.stdout.readline())
+        self.hive.start(large, overlay=limit)
+        self.assertEqual(self.hive.sql("SELECT 1"), [(1,)])
+
+    def test_waiting_statements_run_in_the_order_of_their_arrival(self):
+        self.hive.sql(NUMBERS)
+        self.hive.sql("SET hivevar:order=start")
+        first = self.hive.start(ENDLESS, wait=False)
+        waiting = [self.hive.start(f"SET hivevar:order=${{order}}{digit}", wait=False) for digit in range(8)]
+        for operation in (waiting[3], first):
+            self.hive.call("CancelOperation", {1: operation})
+        self.assertEqual(self.hive.sql("SELECT '${order}'"), [("start0124567",)])
 
     def test_a_vanished_client_leaves_nothing_behind(self):
         self.hive.sql(NUMBERS)
@@ -252,7 +298,8 @@ class Logins(ServerTest):
         for statement in (f"LOAD DATA LOCAL INPATH '{self.folder}/outside.txt' INTO TABLE t", "SELECT '${env:HOME}'",
                           "SET env:HOME", "SELECT '${system:user.home}'", "SELECT TRANSFORM (1) USING 'cat'",
                           "SET hive.query.timeout.seconds=0", "SET hive.query.timeout.seconds=2h",
-                          "SET hivelet.memory.limit=1t", "SET hivelet.threads=256"):
+                          "SET hivelet.memory.limit=1t", "SET hivelet.threads=256",
+                          "SET hivelet.server.spool.limit=2g"):
             self.assertRaisesRegex(Refused, "restricted session", hive.sql, statement)
         self.assertRaisesRegex(Refused, "restricted", hive.sql, "SELECT 1", overlay={"hive.query.timeout.seconds": "0"})
         self.assertRaisesRegex(Refused, "restricted", hive.call, "OpenSession",
