@@ -19,6 +19,9 @@
         (list)->at[(list)->count++] = item_;                                                                           \
     } while (0)
 
+/* Just past the last item. An empty list may have no array, and C11 does not let even 0 be added to NULL. */
+#define LIST_END(list) ((list).count ? (list).at + (list).count : (list).at)
+
 /* Copies the items to a larger array, leaving the old one readable for whoever holds a copy of the list. */
 static inline void *list_grow(Arena *arena, const void *items, size_t count, size_t *capacity, size_t item_size) {
     *capacity = count < 2 ? 4 : count * 2;

@@ -65,7 +65,7 @@ static void report(ScriptChecker *checker, size_t at, Error *error, Str cause) {
 
 static void report_unset(ScriptChecker *checker, size_t at) {
     const CollectedStatement *statement = &checker->statements.at[at];
-    for (const Str *name = statement->unset.at; name < statement->unset.at + statement->unset.count; name++) {
+    for (const Str *name = statement->unset.at; name < LIST_END(statement->unset); name++) {
         uint32_t start = (uint32_t)(name->ptr - statement->place.run.ptr);
         Error *error =
             error_at(ERROR_SEMANTIC, (Span){start, start + (uint32_t)name->len}, "%.*s is not set", STR_ARG(*name));
@@ -78,7 +78,7 @@ static void report_unset(ScriptChecker *checker, size_t at) {
 
 /* The message, if the error is about a name that no script defines. */
 static Str undefined_name(const ScriptChecker *checker, const CollectedStatement *statement, const Error *error) {
-    for (const KeyUse *use = statement->uses.at; use < statement->uses.at + statement->uses.count; use++)
+    for (const KeyUse *use = statement->uses.at; use < LIST_END(statement->uses); use++)
         if (use->span.start == error->span.start && str_set_find(&checker->keys, use->key) == STR_NOT_FOUND)
             return str_format(checker->arena, "%s", error->message);
     return STR("");
@@ -119,7 +119,7 @@ static size_t find_creation(const ScriptChecker *checker, size_t user, Str key, 
     const CollectedStatement *all = checker->statements.at;
     IndexList history = find_object(checker, key)->history;
     size_t own = NO_STATEMENT, other = NO_STATEMENT;
-    for (const size_t *at = history.at; at < history.at + history.count; at++) {
+    for (const size_t *at = history.at; at < LIST_END(history); at++) {
         if (all[*at].alters.len) continue;
         if (all[*at].script == all[user].script) {
             if (*at < user) own = *at;
@@ -144,7 +144,7 @@ static IndexList find_definition(const ScriptChecker *checker, size_t user, Str 
     for (size_t i = 0; i < history.count; i++)
         if (all[history.at[i]].script == all[user].script) end = user;
     bool is_own = all[creation].script == all[user].script;
-    for (const size_t *at = history.at; at < history.at + history.count; at++) {
+    for (const size_t *at = history.at; at < LIST_END(history); at++) {
         bool follows_creation = all[*at].script == all[creation].script;
         if (all[*at].alters.len && (follows_creation ? !is_own || *at < user : !is_own && *at < end) &&
             find_creation(checker, *at, key, false) == creation)
@@ -199,7 +199,7 @@ static bool need_all(ScriptChecker *checker, size_t user, const CollectedStateme
     }
     bool sound = true;
     checker->depth++;
-    for (const KeyUse *use = statement->uses.at; use < statement->uses.at + statement->uses.count; use++)
+    for (const KeyUse *use = statement->uses.at; use < LIST_END(statement->uses); use++)
         if (!str_equal(use->key, statement->creates)) sound &= need(checker, user, use->key, visit);
     checker->depth--;
     return sound;

@@ -67,7 +67,7 @@ static bool has_remote_schema(Arena *arena, Str text) {
     error_free(error);
     for (size_t list = 0; list < 2 && is_table; list++) {
         AstPropertyList properties = list ? parsed->create.properties : parsed->create.row_format.properties;
-        for (const AstProperty *property = properties.at; property < properties.at + properties.count; property++)
+        for (const AstProperty *property = properties.at; property < LIST_END(properties); property++)
             remote |= str_is(property->key, "avro.schema.url") && !str_starts_with(property->value, STR("file:"));
     }
     return remote;
@@ -95,7 +95,7 @@ static void note_names(StatementCollector *collector, CollectedStatement *statem
         error_free(session_run(collector->runner->session, statement->place.run, &collector->frontend.client));
 
     NameUseList uses = statement->role == ROLE_PLAIN ? scanned_names(&text) : (NameUseList){0};
-    for (const NameUse *use = uses.at; use < uses.at + uses.count; use++) {
+    for (const NameUse *use = uses.at; use < LIST_END(uses); use++) {
         LIST_PUSH(collector->arena, &statement->uses, (KeyUse){key_of(collector, *use, false), use->span});
         if (use->is_function)
             LIST_PUSH(collector->arena, &statement->uses, (KeyUse){key_of(collector, *use, true), use->span});

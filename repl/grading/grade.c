@@ -69,7 +69,7 @@ static Error *copy_tree(Arena *arena, Str from, Str to) {
     FsEntryList entries = {0};
     TRY(fs_make_folders(to.ptr));
     TRY(fs_list(arena, from.ptr, &entries));
-    for (const FsEntry *entry = entries.at; entry < entries.at + entries.count; entry++) {
+    for (const FsEntry *entry = entries.at; entry < LIST_END(entries); entry++) {
         Str copy = path_join(arena, to, entry->name);
         TRY(entry->kind == FS_FOLDER ? copy_tree(arena, entry->path, copy) : fs_copy_file(entry->path.ptr, copy.ptr));
         struct timespec time = {entry->modified / CLOCK_SECOND, entry->modified % CLOCK_SECOND};

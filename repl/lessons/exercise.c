@@ -59,7 +59,7 @@ static bool says(const Exercise *exercise, Str typed, Str answer) {
         add_terms(exercise->arena, exercise->step->mistakes.at[i].answer, &known);
 
     size_t matches = 0;
-    for (const Str *term = given.items.at; term < given.items.at + given.items.count; term++) {
+    for (const Str *term = given.items.at; term < LIST_END(given.items); term++) {
         if (str_set_find(&wanted, *term) != STR_NOT_FOUND)
             matches++;
         else if (char_is_digit(term->ptr[0]) || str_set_find(&known, *term) != STR_NOT_FOUND)
@@ -81,7 +81,7 @@ Str exercise_judge_prediction(const Exercise *exercise, Str typed) {
 
 Str exercise_judge_task(const Exercise *exercise) {
     LessonStatementList checks = exercise->step->checks;
-    for (const LessonStatement *check = checks.at; check < checks.at + checks.count; check++) {
+    for (const LessonStatement *check = checks.at; check < LIST_END(checks); check++) {
         Outcome outcome = run(exercise, check->statement.text);
         Expectation expectation = expectation_read(exercise->arena, check->after);
         if (!expectation_check(exercise->arena, &expectation, &outcome, &(Buffer){.arena = exercise->arena}))

@@ -52,7 +52,7 @@ static bool is_query(Arena *arena, Str statement) {
 }
 
 static void run_unseen(const Tutor *tutor, const LessonStep *step) {
-    for (const LessonStatement *each = step->statements.at; each < step->statements.at + step->statements.count; each++)
+    for (const LessonStatement *each = step->statements.at; each < LIST_END(step->statements); each++)
         if (!only_reads(tutor->arena, each->statement.text))
             error_free(recorder_run_unseen(tutor->runner, &(Script){.text = each->statement.text}));
 }

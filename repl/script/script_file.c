@@ -75,7 +75,7 @@ static Error *find_below(Arena *arena, const char *folder, int depth, ScriptPath
         return error_new(ERROR_LIMIT, "%s is more than %d folders deep", folder, MOST_FOLDER_DEPTH);
     FsEntryList entries = {0};
     TRY(fs_list(arena, folder, &entries));
-    for (const FsEntry *entry = entries.at; entry < entries.at + entries.count; entry++) {
+    for (const FsEntry *entry = entries.at; entry < LIST_END(entries); entry++) {
         if (entry->name.ptr[0] == '.') continue;
         if (entry->kind == FS_FOLDER) TRY(find_below(arena, entry->path.ptr, depth + 1, out));
         if (entry->kind != FS_FILE || !is_script_name(entry->name)) continue;

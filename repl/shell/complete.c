@@ -73,7 +73,7 @@ static NameUseList tables_in_reach(const CompletionState *state) {
     NameUseList named = scanned_names(&text), tables = {0};
     size_t dot = str_find(state->word, STR("."));
     Str current = session_database(state->session);
-    for (NameUse *use = named.at; use < named.at + named.count && tables.count < MOST_TABLES; use++) {
+    for (NameUse *use = named.at; use < LIST_END(named) && tables.count < MOST_TABLES; use++) {
         if (use->database.len == 0) use->database = current;
         if (use->is_function || !session_column_names(state->session, state->arena, use->database, use->name).count)
             continue;
@@ -105,7 +105,7 @@ static void offer_in_string(CompletionState *state) {
         column--;
     Str name = str_lower(state->arena, scanned_word(&state->before, column));
     NameUseList tables = tables_in_reach(state);
-    for (const NameUse *table = tables.at; table < tables.at + tables.count; table++)
+    for (const NameUse *table = tables.at; table < LIST_END(tables); table++)
         offer_all(state, STR(""),
                   session_partition_values(state->session, state->arena, table->database, table->name, name), "");
 }
@@ -125,7 +125,7 @@ static void offer_names(CompletionState *state, bool is_expression) {
     } else if (is_expression ||
                (follows(state, 1, "( , column change set") && !scanned_is(&state->before, 0, "create"))) {
         NameUseList tables = tables_in_reach(state);
-        for (const NameUse *table = tables.at; table < tables.at + tables.count; table++)
+        for (const NameUse *table = tables.at; table < LIST_END(tables); table++)
             offer_all(state, prefix, session_column_names(session, arena, table->database, table->name), "");
     }
 }

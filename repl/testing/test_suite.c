@@ -49,7 +49,7 @@ Error *test_suite_run(Arena *arena, const CommandLine *options, bool *failed) {
     ScriptPathList scripts = {0};
     StrList skipped = {0}; /* a script with no answers in it is a job, which tests source */
     TRY(script_find(arena, options->operands, &scripts));
-    for (const ScriptPath *script = scripts.at; script < scripts.at + scripts.count; script++) {
+    for (const ScriptPath *script = scripts.at; script < LIST_END(scripts); script++) {
         if (script->named || script->has_answers)
             LIST_PUSH(arena, &suite.cases, (TestCase){.path = script->path});
         else

@@ -35,7 +35,7 @@ Error *table_snapshot(const TableAccess *access, Arena *arena, const Table *tabl
                       TableFileList *out) {
     *out = (TableFileList){0};
     FileLayout *layout = NULL;
-    for (const Partition *partition = partitions.at; partition < partitions.at + partitions.count; partition++) {
+    for (const Partition *partition = partitions.at; partition < LIST_END(partitions); partition++) {
         if (!layout || partition->storage != partition[-1].storage) {
             layout = ARENA_NEW(arena, FileLayout);
             TRY(table_layout(access, arena, table, partition->storage, layout));

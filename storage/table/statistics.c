@@ -176,7 +176,7 @@ static void add_analyzed(Arena *arena, const TableRead *read, TableStatistics *s
 TableStatistics table_statistics(Arena *arena, const TableRead *read, TableFileList files) {
     TableStatistics statistics = {.columns = ARENA_ARRAY(arena, ColumnStatistics, read->columns.count)};
     uint64_t total_bytes = 0, uncounted_bytes = 0;
-    for (const TableFile *file = files.at; file < files.at + files.count; file++) {
+    for (const TableFile *file = files.at; file < LIST_END(files); file++) {
         total_bytes += file->file.size;
         uncounted_bytes += file->file.facts.has_row_count ? 0 : file->file.size;
         statistics.rows += file->file.facts.has_row_count ? (double)file->file.facts.row_count : 0;

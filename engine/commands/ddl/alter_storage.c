@@ -138,7 +138,7 @@ static Error *warn_of_rename(const Alteration *alteration) {
 
     PartitionList partitions;
     TRY(catalog_partitions(context->warehouse, context->arena, alteration->original, &partitions));
-    for (const Partition *partition = partitions.at; partition < partitions.at + partitions.count; partition++) {
+    for (const Partition *partition = partitions.at; partition < LIST_END(partitions); partition++) {
         TableFileList files = {0};
         if (partition->storage->format->serde->by_name)
             TRY(partition_files(context, alteration->original, partition, &files));
@@ -253,7 +253,7 @@ static Error *check_not_misread(const Alteration *alteration, const Partition *p
 
     TableFileList files;
     TRY(partition_files(alteration->context, alteration->original, partition, &files));
-    for (const TableFile *file = files.at; file < files.at + files.count; file++)
+    for (const TableFile *file = files.at; file < LIST_END(files); file++)
         if (file->file.facts.row_count > 0 &&
             (same_container ? file->file.verified : opens_in_its_container(alteration, file)))
             return error_hint(error_new(ERROR_SEMANTIC, "%s holds %s files, which would be misread as %s",

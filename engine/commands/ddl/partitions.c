@@ -123,7 +123,7 @@ Error *partitions_measure(Context *context, const Table *table, const Partition 
         DataFileList files;
         TRY(catalog_files(context->warehouse, context->arena, table, &partitions.at[i], &files));
         out->files += files.count;
-        for (const DataFile *file = files.at; file < files.at + files.count; file++) {
+        for (const DataFile *file = files.at; file < LIST_END(files); file++) {
             out->bytes += file->size;
             out->rows += file->facts.row_count;
             out->rows_known &= file->verified && file->facts.has_row_count;

@@ -51,7 +51,7 @@ static Error *check_fields_parse(Context *context, const Scan *scan) {
                       .bad_values = &unparsed};
 
     TableReader *reader = table_reader_create(arena, &read);
-    for (const TableFile *file = scan->files.at; file < scan->files.at + scan->files.count; file++)
+    for (const TableFile *file = scan->files.at; file < LIST_END(scan->files); file++)
         if (file->file.size > 0) TRY(decode_file(reader, scratch, file, scan->sources.count));
     arena_reset(arena);
     if (unparsed.count == 0) return NULL;

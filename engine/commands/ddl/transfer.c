@@ -25,7 +25,7 @@ static Error *copy_files(Context *context, const Table *table, const Partition *
 
 static Error *export_skipped_lines(Arena *arena, DataFileList files, PartitionWrite *write) {
     Buffer list = {.arena = arena};
-    for (const DataFile *file = files.at; file < files.at + files.count; file++) {
+    for (const DataFile *file = files.at; file < LIST_END(files); file++) {
         if (!file->facts.has_skipped_lines) continue;
         netstring_add(&list, path_name(file->path));
         netstring_add_number(&list, (int64_t)file->size);

@@ -52,7 +52,7 @@ static void draw_bars(Buffer *out, BarList bars) {
     int rows_width = (int)strlen(count_text(out->arena, MAX_OF(most, 1000))) + 2;
     draw_padded(out, STR("file"), name_width);
     buffer_format(out, "%*s%s\n", rows_width, "rows", bars.count && bars.at[0].size ? "     bytes" : "");
-    for (const Bar *bar = bars.at; bar < bars.at + bars.count; bar++) {
+    for (const Bar *bar = bars.at; bar < LIST_END(bars); bar++) {
         Buffer line = {.arena = out->arena};
         draw_padded(&line, bar->file, name_width);
         buffer_format(&line, "%*s", rows_width, count_text(out->arena, bar->rows));
@@ -191,7 +191,7 @@ static Error *count_rows(Context *context, const Table *table, PartitionList par
     TRY(table_snapshot(&access, context->arena, table, partitions, &plan->inputs.at[0]->scan.files));
     BatchList batches = {0};
     TRY(execute_collect(context, plan, &batches));
-    for (const Batch *batch = batches.at; batch < batches.at + batches.count; batch++)
+    for (const Batch *batch = batches.at; batch < LIST_END(batches); batch++)
         for (size_t row = 0; row < batch->count; row++)
             rows[cell_int(batch->columns[0], row)] = (uint64_t)cell_int(batch->columns[1], row);
     return NULL;

@@ -91,7 +91,7 @@ static Error *describe_files(Load *load) {
 static Error *convert_by_headers(Load *load) {
     LoadSource *source = &load->source;
     Arena *arena = arena_create_child(load->context->arena);
-    for (LoadFile *file = source->files.at; file < source->files.at + source->files.count; file++) {
+    for (LoadFile *file = source->files.at; file < LIST_END(source->files); file++) {
         const CsvHeader *header;
         Str path;
         arena_reset(arena);

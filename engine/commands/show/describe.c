@@ -251,7 +251,7 @@ static Error *add_extended(Subject *subject) {
     facts.listing.cells = (StrList){0};
     TRY(add_formatted(&facts));
     StrList items = {0};
-    for (const Str *row = facts.listing.cells.at; row < facts.listing.cells.at + facts.listing.cells.count; row += 3) {
+    for (const Str *row = facts.listing.cells.at; row < LIST_END(facts.listing.cells); row += 3) {
         Str label = str_trim(row[0]), value = str_trim(row[1]);
         if (value.len > 0)
             LIST_PUSH(subject->arena, &items,

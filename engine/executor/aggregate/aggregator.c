@@ -78,7 +78,7 @@ static Error *merge_states(const Aggregator *aggregator, Arena *scratch, const V
     char *aligned = arena_alloc(scratch, spec->states_size);
     FOR_EACH_ROW (row, rows) {
         str_put(aligned, cell_str(bytes, row));
-        for (const AggregateColumn *column = spec->calls.at; column < spec->calls.at + spec->calls.count; column++)
+        for (const AggregateColumn *column = spec->calls.at; column < LIST_END(spec->calls); column++)
             TRY(column->expr->function->aggregate->merge(&(AggregateCall){column->expr, scratch, scratch},
                                                          states[row] + column->offset, aligned + column->offset));
     }

@@ -197,7 +197,7 @@ static void finish_filter(const ExecContext *exec, const FilterSink *filters, si
     filter->few_keys = few;
     for (size_t worker = 0; worker < exec->worker_count; worker++) {
         const SeenKeys *seen = &filters->seen[worker][key];
-        for (const KeyChunk *chunk = seen->chunks.at; chunk < seen->chunks.at + seen->chunks.count; chunk++) {
+        for (const KeyChunk *chunk = seen->chunks.at; chunk < LIST_END(seen->chunks); chunk++) {
             fill_set(filter, *chunk, all.low);
             for (size_t i = 0; few && i < chunk->count; i++) few->ints[filter->few_key_count++] = chunk->codes[i];
         }

@@ -45,7 +45,7 @@ static TableFileList files_that_may_match(Arena *arena, const Plan *plan, Filter
     }
 
     TableFileList kept = {0};
-    for (const TableFile *file = files.at; file < files.at + files.count; file++)
+    for (const TableFile *file = files.at; file < LIST_END(files); file++)
         if (by_partition ? partition_may_match(arena, plan, filtered.column, filter, file->partition)
                          : bucket_may_match(hashes, filter->few_key_count, file))
             LIST_PUSH(arena, &kept, *file);
@@ -118,7 +118,7 @@ static void make_tasks(Arena *arena, ScanTasks *scan, const Plan *plan, TableFil
     uint64_t task_bytes = scan->exec->query->task_bytes;
     TableSplitList splits = table_splits(arena, files, task_bytes, plan->scan.sample);
     LIST(uint64_t) costs = {0};
-    for (TableSplit *rest = splits.at; rest < splits.at + splits.count; rest++) {
+    for (TableSplit *rest = splits.at; rest < LIST_END(splits); rest++) {
         uint64_t cost = (rest->end - rest->start) * (is_columnar(rest->file) ? weight : 1);
         uint64_t parts = is_columnar(rest->file) ? (cost + task_bytes - 1) / task_bytes : 1;
         for (uint64_t left = parts; left > 0; left--) {

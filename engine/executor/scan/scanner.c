@@ -154,7 +154,7 @@ ScanSetup *scan_setup(const ExecContext *exec, Arena *arena, const Plan *plan, C
         add_runtime_filter(arena, setup, scan->filtered.at[i].column,
                            runtime_filter_find(exec, scan->filtered.at[i].filter));
     for (size_t i = 0; i < plan->exprs.count; i++) add_condition(arena, setup, plan->exprs.at[i]);
-    for (RowTest *test = setup->tests.at; test < setup->tests.at + setup->tests.count; test++)
+    for (RowTest *test = setup->tests.at; test < LIST_END(setup->tests); test++)
         if (test->condition) test->filter = filter_of_condition(arena, plan, test);
     setup->read.is_filtered = setup->tests.count > 0;
 

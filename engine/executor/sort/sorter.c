@@ -101,7 +101,7 @@ static void clear_buffer(SortBuffer *buffer) {
 /* Appends the rows of a run's blocks to the spill file, and keeps only each block's first key. */
 static Error *spill_run(SpillFile *spill, Arena *scratch, SortRun run) {
     Buffer bytes = {.arena = scratch};
-    for (SortBlock *block = run.at; block < run.at + run.count; block++) {
+    for (SortBlock *block = run.at; block < LIST_END(run); block++) {
         size_t before = bytes.len;
         for (size_t k = 0; k < block->count; k++) {
             __builtin_prefetch(block->entries[MIN_OF(k + PREFETCH_AHEAD, block->count - 1)].row);

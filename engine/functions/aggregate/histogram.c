@@ -39,7 +39,7 @@ static void join_closest(BinList *bins, JavaRandom *random) {
 static BinList replay(Arena *arena, BinList values, size_t limit) {
     BinList bins = {.at = ARENA_ARRAY(arena, Bin, values.count)};
     JavaRandom random = java_random_seeded(HIVE_TIE_SEED);
-    for (const Bin *value = values.at; value < values.at + values.count; value++) {
+    for (const Bin *value = values.at; value < LIST_END(values); value++) {
         size_t place = 0;
         while (place < bins.count && bins.at[place].center < value->center) place++;
         if (place < bins.count && bins.at[place].center == value->center) {

@@ -251,7 +251,7 @@ static Error *encode_block(const WriteSpec *spec, Arena *scratch, BatchList batc
     const AvroWriter *writer = spec->options;
     Buffer plain = {.arena = scratch}, stored = {.arena = scratch};
     size_t rows = 0;
-    for (const Batch *batch = batches.at; batch < batches.at + batches.count; batch++) {
+    for (const Batch *batch = batches.at; batch < LIST_END(batches); batch++) {
         for (size_t row = 0; row < batch->count; row++) {
             for (size_t i = 0; i < writer->schema->members.count; i++) {
                 const AvroMember *field = &writer->schema->members.at[i];

@@ -283,7 +283,7 @@ static Error *encode_block(const WriteSpec *spec, Arena *scratch, BatchList batc
     for (size_t i = 0; i < width; i++) columns[i].fields.arena = columns[i].lengths.arena = scratch;
     Arena *batch_arena = arena_create_child(scratch);
 
-    for (const Batch *batch = batches.at; batch < batches.at + batches.count; batch++, arena_reset(batch_arena)) {
+    for (const Batch *batch = batches.at; batch < LIST_END(batches); batch++, arena_reset(batch_arena)) {
         size_t bytes = 0;
         for (size_t i = 0; i < width; i++) {
             TRY(writer->is_text ? add_text_fields(writer->options, batch_arena, batch, i, &columns[i])

@@ -244,7 +244,7 @@ static Error *encode_block(const WriteSpec *spec, Arena *scratch, BatchList batc
     Buffer prefix = {.arena = scratch}, binary = {.arena = scratch};
     Arena *batch_arena = arena_create_child(scratch);
 
-    for (const Batch *batch = batches.at; batch < batches.at + batches.count; batch++, arena_reset(batch_arena)) {
+    for (const Batch *batch = batches.at; batch < LIST_END(batches); batch++, arena_reset(batch_arena)) {
         Str *texts = ARENA_ARRAY(batch_arena, Str, batch->count);
         if (writer->is_text) TRY(text_encode_rows(&writer->options, batch_arena, batch, texts));
         for (size_t row = 0; row < batch->count; row++, binary.len = 0) {

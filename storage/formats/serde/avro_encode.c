@@ -145,7 +145,7 @@ static Str characters_as_bytes(Arena *arena, Str text) {
 static Error *put_json(Buffer *out, const AvroType *type, Json *json, int depth);
 
 static Error *put_json_record(Buffer *out, const AvroType *record, Json object, int depth) {
-    for (const AvroMember *field = record->members.at; field < record->members.at + record->members.count; field++) {
+    for (const AvroMember *field = record->members.at; field < LIST_END(record->members); field++) {
         Json given = object, fallback = json_start(field->default_json);
         JsonValue key;
         bool found = json_enter(&given, JSON_OBJECT);

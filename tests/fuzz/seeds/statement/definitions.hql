@@ -1,0 +1,8 @@
+CREATE TABLE c (i int NOT NULL, s varchar(3) DEFAULT 'x', CHECK (i > 0)) PARTITIONED BY (k int) STORED AS RCFILE;
+INSERT INTO c PARTITION (k = 1) VALUES (1, DEFAULT), (2, 'abcd');
+ALTER TABLE c CHANGE i i bigint CASCADE;
+CREATE TEMPORARY MACRO twice(i int) i * 2;
+CREATE MATERIALIZED VIEW w AS SELECT twice(i) AS i, s FROM c;
+SET hivelet.memory.limit=1k;
+SELECT s, collect_list(i) FROM w GROUP BY s ORDER BY s;
+DESCRIBE FORMATTED c PARTITION (k = 1);
