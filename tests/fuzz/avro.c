@@ -1,6 +1,6 @@
-#include "tests/fuzz/sync_file.h"
+#include "tests/fuzz/binary_format.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    fuzz_serde("avro", ".AvroSerDe", data, size);
+    fuzz_format("avro", "", data, size);
     return 0;
 }

@@ -1,5 +1,6 @@
-#include "tests/fuzz/columnar.h"
+#include "tests/fuzz/binary_format.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    return fuzz_format(&CONTAINER_ORC, data, size);
+    fuzz_format("orc", "", data, size);
+    return 0;
 }

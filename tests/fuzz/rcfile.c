@@ -1,7 +1,7 @@
-#include "tests/fuzz/sync_file.h"
+#include "tests/fuzz/binary_format.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    fuzz_serde("rcfile", ".ColumnarSerDe", data, size);
-    fuzz_serde("rcfile", ".LazyBinaryColumnarSerDe", data, size);
+    fuzz_format("rcfile", ".ColumnarSerDe", data, size);
+    fuzz_format("rcfile", ".LazyBinaryColumnarSerDe", data, size);
     return 0;
 }
