@@ -155,6 +155,11 @@ Error *format_lossy_value(const WriteSpec *spec, Arena *scratch, const Vector *v
                       "use STORED AS ORC; or to store it as Hive does, SET hivelet.insert.check=false");
 }
 
+bool container_always_splits(const ReadSpec *spec, const DataFile *file) {
+    (void)spec, (void)file;
+    return true;
+}
+
 bool property_flag(PropertyList properties, const char *key, bool fallback) {
     Str value = property_get(properties, key);
     return value.ptr ? str_is_nocase(str_trim(value), "true") : fallback;

@@ -200,5 +200,8 @@ Str format_schema_url(const Format *format, PropertyList properties);
 MUST_USE Error *format_lossy_value(const WriteSpec *spec, Arena *scratch, const Vector *vector, size_t row,
                                    const char *outcome);
 
+/* A container's can_split, where every file can be. */
+bool container_always_splits(const ReadSpec *spec, const DataFile *file);
+
 /* A property that is "true" or "false", in any case. */
 bool property_flag(PropertyList properties, const char *key, bool fallback);

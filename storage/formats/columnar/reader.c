@@ -89,12 +89,6 @@ BlockReader *block_reader_create(Arena *arena, const ReadSpec *spec, const Colum
     return reader;
 }
 
-bool block_reader_can_split(const ReadSpec *spec, const DataFile *file) {
-    (void)spec;
-    (void)file;
-    return true;
-}
-
 static void open_file(BlockReader *reader, const DataFile *file) {
     if (reader->file && str_equal(reader->source.path, file->path)) return;
     arena_reset(reader->file_arena);
@@ -311,17 +305,16 @@ static void read_column(BlockReader *reader, Arena *scratch, size_t column, Sele
     }
 
     DictionaryColumn stored = reader->ops->column_read(state->decoder, scratch, reader->row, rows);
-    bool cuts = reader->ops->cuts_fractions;
     if (reader->sticky.error) return;
     if (!stored.indexes) {
-        state->last = (DictionaryColumn){.entries = evolve(scratch, stored.entries, rows.count, declared, cuts)};
+        state->last = (DictionaryColumn){.entries = evolve(scratch, stored.entries, rows.count, declared)};
         return;
     }
     if (!state->dictionary.entries)
-        state->dictionary = (DictionaryColumn){
-            .entries = evolve(reader->block_arena, stored.entries, stored.entry_count, declared, cuts),
-            .entry_count = stored.entry_count,
-            .serial = ++reader->dictionary_count};
+        state->dictionary =
+            (DictionaryColumn){.entries = evolve(reader->block_arena, stored.entries, stored.entry_count, declared),
+                               .entry_count = stored.entry_count,
+                               .serial = ++reader->dictionary_count};
     state->last = state->dictionary;
     state->last.indexes = stored.indexes;
 }

@@ -35,7 +35,6 @@ typedef LIST(IndexEntry) IndexEntryList;
 /* Failures go to the reader's sticky error, after which results need only be safe to drop. */
 typedef struct {
     const char *name, *magic;
-    bool cuts_fractions; /* a decimal that is read as an integer loses its fraction; otherwise it becomes NULL */
     /* Fills `blocks` and `footer`, in the file's arena. */
     void (*read_footer)(BlockReader *reader);
 
@@ -89,7 +88,6 @@ struct BlockReader {
 /* For the format's Container. */
 
 BlockReader *block_reader_create(Arena *arena, const ReadSpec *spec, const ColumnarOps *ops);
-bool block_reader_can_split(const ReadSpec *spec, const DataFile *file);
 MUST_USE Error *block_reader_start(Reader *opaque, const Split *split);
 MUST_USE Error *block_reader_next(Reader *opaque, Arena *scratch, size_t *count);
 MUST_USE Error *block_reader_column(Reader *opaque, Arena *scratch, size_t column, Selection rows, Vector **out);

@@ -79,6 +79,15 @@ static const Vector *decimals_as_text(Arena *arena, const Vector *decimals, size
     return texts;
 }
 
+static const Vector *booleans_as_text(Arena *arena, const Vector *booleans, size_t count, Str no, Str yes) {
+    Vector *texts = vector_create(arena, type_of(TYPE_STRING), count);
+    for (size_t row = 0; row < count; row++) {
+        texts->strs[row] = booleans->ints[row] ? yes : no;
+        if (booleans->nulls[row]) cell_set_null(texts, row);
+    }
+    return texts;
+}
+
 /* A timestamp gives its seconds. */
 static const Vector *as_bigints(Arena *arena, const Vector *stored, size_t count) {
     Vector *integers = vector_create(arena, type_of(TYPE_BIGINT), count);
@@ -92,13 +101,14 @@ static const Vector *as_bigints(Arena *arena, const Vector *stored, size_t count
     return integers;
 }
 
-static const Vector *evolve_scalars(Arena *arena, const Vector *stored, size_t count, const Type *declared,
-                                    bool cuts_fractions) {
+static const Vector *evolve_scalars(Arena *arena, const Vector *stored, size_t count, const Type *declared) {
     if (stored->type->kind == TYPE_DECIMAL) {
         stored = null_outside(arena, stored, count, stored->type); /* nothing makes a file keep to its precision */
-        if (type_is_integer(declared) && !cuts_fractions) return null_with_fraction(arena, stored, count);
+        if (type_is_integer(declared)) return null_with_fraction(arena, stored, count);
         return type_is_text(declared) ? decimals_as_text(arena, stored, count) : stored;
     }
+    if (stored->type->kind == TYPE_BOOLEAN && type_is_text(declared))
+        return booleans_as_text(arena, stored, count, STR("false"), STR("true"));
     if (!type_is_integer(declared)) return stored;
 
     if (stored->type->phys == PHYS_DOUBLE || stored->type->kind == TYPE_TIMESTAMP)
@@ -123,9 +133,21 @@ static const Vector *seconds_as_timestamps(Arena *arena, const Vector *seconds, 
     return times;
 }
 
+static const Vector *without_fractions(Arena *arena, const Vector *decimals, size_t count) {
+    Vector *whole = vector_clone(arena, decimals, count);
+    for (size_t row = 0; row < count; row++) {
+        Int128 unscaled = whole->nulls[row] ? 0 : cell_decimal(whole, row);
+        cell_set_decimal(whole, row, unscaled - unscaled % DECIMAL_POWERS[whole->type->scale]);
+    }
+    return whole;
+}
+
 const Vector *evolve_as_orc(Arena *arena, const Vector *stored, size_t count, const Type *declared) {
     TypeKind kind = stored->type->kind;
-    if (kind > TYPE_DOUBLE || kind == TYPE_DECIMAL) return stored;
+    if (kind == TYPE_DECIMAL) return type_is_integer(declared) ? without_fractions(arena, stored, count) : stored;
+    if (kind > TYPE_DOUBLE) return stored;
+    if (kind == TYPE_BOOLEAN && type_is_text(declared))
+        return booleans_as_text(arena, stored, count, STR("FALSE"), STR("TRUE"));
     if (declared->kind == TYPE_TIMESTAMP) return seconds_as_timestamps(arena, stored, count);
     if (declared->kind == TYPE_BOOLEAN && stored->type->phys == PHYS_DOUBLE) return as_bigints(arena, stored, count);
     return kind == TYPE_FLOAT && type_is_text(declared) ? vector_retype(arena, stored, type_of(TYPE_DOUBLE)) : stored;
@@ -183,21 +205,18 @@ static void merge_repeated_keys(Arena *arena, Vector *maps, size_t count) {
 }
 
 /* Nested values are always made afresh, and are changed in place. */
-static const Vector *evolve_nested(Arena *arena, Vector *nested, size_t count, const Type *declared,
-                                   bool cuts_fractions) {
+static const Vector *evolve_nested(Arena *arena, Vector *nested, size_t count, const Type *declared) {
     if (nested->type == declared) return nested; /* a field that the file lacks */
     size_t child_rows = declared->phys == PHYS_LIST ? nested->item_count : count;
     for (size_t i = 0; i < declared->child_count; i++)
-        nested_set_child(nested, i,
-                         evolve(arena, nested->children[i], child_rows, declared->children[i], cuts_fractions));
+        nested_set_child(nested, i, evolve(arena, nested->children[i], child_rows, declared->children[i]));
     if (declared->kind == TYPE_MAP) merge_repeated_keys(arena, nested, count);
     return nested;
 }
 
-Vector *evolve(Arena *arena, const Vector *stored, size_t count, const Type *declared, bool cuts_fractions) {
-    const Vector *values = type_is_nested(declared)
-                               ? evolve_nested(arena, (Vector *)stored, count, declared, cuts_fractions)
-                               : evolve_scalars(arena, stored, count, declared, cuts_fractions);
+Vector *evolve(Arena *arena, const Vector *stored, size_t count, const Type *declared) {
+    const Vector *values = type_is_nested(declared) ? evolve_nested(arena, (Vector *)stored, count, declared)
+                                                    : evolve_scalars(arena, stored, count, declared);
     /* Operators may keep a vector's type for longer than a stored type lives. */
     return values->type != declared && type_equal(values->type, declared) ? vector_retype(arena, values, declared)
                                                                           : (Vector *)values;

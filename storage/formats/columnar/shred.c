@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 
-enum { LARGEST_DICTIONARY = 1 << 16, LARGEST_DICTIONARY_BYTES = 1 << 20 };
+enum { LARGEST_DICTIONARY = 1 << 16, LARGEST_DICTIONARY_BYTES = 1 << 20, SAMPLE_ROWS = 4096 };
 
 static bool is_storable(const Type *type) {
     for (size_t i = 0; i < type->child_count; i++)
@@ -85,7 +85,8 @@ typedef struct {
 static ALWAYS_INLINE void find_distinct(Phys phys, Cells values, DictionaryBuilder *found) {
     for (size_t row = 0; row < values.count && found->count <= found->most; row++) {
         Str value = value_bytes(phys, values.vector, row);
-        size_t i = hash_bytes(value) & found->mask;
+        size_t i =
+            (value.len == sizeof(uint64_t) ? hash_word(0, word_at(value.ptr)) >> 32 : hash_bytes(value)) & found->mask;
         while (found->slots[i] &&
                !str_equal(value, value_bytes(phys, values.vector, found->first_rows[found->slots[i] - 1])))
             i = (i + 1) & found->mask;
@@ -99,9 +100,9 @@ static ALWAYS_INLINE void find_distinct(Phys phys, Cells values, DictionaryBuild
     }
 }
 
-Dictionary shred_dictionary(Arena *arena, Cells values) {
-    DictionaryBuilder found = {.most = MIN_OF(values.count / 2, (size_t)LARGEST_DICTIONARY), .mask = 1};
-    if (found.most == 0) return (Dictionary){0};
+/* It has no indexes if there are more than `most` distinct values. */
+static Dictionary build_dictionary(Arena *arena, Cells values, size_t most) {
+    DictionaryBuilder found = {.most = most, .mask = 1};
     while (found.mask < 2 * found.most) found.mask = 2 * found.mask + 1;
     found.slots = ARENA_ARRAY(arena, uint32_t, found.mask + 1);
     found.first_rows = arena_alloc(arena, (found.most + 1) * sizeof(uint32_t));
@@ -111,4 +112,22 @@ Dictionary shred_dictionary(Arena *arena, Cells values) {
     if (found.count > found.most) return (Dictionary){0};
     return (Dictionary){{vector_gather(arena, values.vector, found.first_rows, found.count), found.count},
                         found.indexes};
+}
+
+/* By the birthday paradox, n random draws from d distinct values repeat about n * n / 2d times, or more if some values
+ * are commoner than others. So a sample with far fewer repeats shows that there are more than `most` values, long
+ * before the dictionary would be full. */
+static bool sample_has_too_many(Arena *arena, Cells values, size_t most) {
+    uint32_t rows[SAMPLE_ROWS];
+    for (size_t i = 0; i < SAMPLE_ROWS; i++) rows[i] = (uint32_t)((hash_word(0, i) >> 32) * values.count >> 32);
+    Cells sample = {vector_gather(arena, values.vector, rows, SAMPLE_ROWS), SAMPLE_ROWS};
+    size_t expected_repeats = (size_t)SAMPLE_ROWS * SAMPLE_ROWS / (2 * most);
+    return !build_dictionary(arena, sample, SAMPLE_ROWS - expected_repeats * 3 / 4).indexes;
+}
+
+Dictionary shred_dictionary(Arena *arena, Cells values) {
+    size_t most = MIN_OF(values.count / 2, (size_t)LARGEST_DICTIONARY);
+    if (most == 0 || (values.count > 8 * (size_t)SAMPLE_ROWS && sample_has_too_many(arena, values, most)))
+        return (Dictionary){0};
+    return build_dictionary(arena, values, most);
 }

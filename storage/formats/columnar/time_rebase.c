@@ -1,7 +1,5 @@
 #include "storage/formats/columnar/time_rebase.h"
 
-#include "base/types/datetime.h"
-
 enum { FIRST_GREGORIAN_DAY = -141427, JULIAN_MARCH_0000 = -719470, DAYS_IN_FOUR_YEARS = 1461 };
 #define START_OF_1900 INT64_C(-2208988800)
 

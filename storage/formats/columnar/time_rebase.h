@@ -6,7 +6,16 @@
 #pragma once
 
 #include "base/time/zone.h"
+#include "base/types/datetime.h"
 #include "base/types/vector.h"
+
+/* The timestamp that is so many milli-, micro- or nanoseconds after the start of 1970. Each unit has its own line,
+ * since dividing by a constant is many times faster. */
+static ALWAYS_INLINE Int128 timestamp_of_ticks(int64_t ticks, int64_t per_second) {
+    if (per_second == 1000) return timestamp_make(floor_divide(ticks, 1000), floor_remainder(ticks, 1000) * 1000000);
+    if (per_second == NANOS_PER_SECOND) return timestamp_normalize(0, ticks);
+    return timestamp_make(floor_divide(ticks, 1000000), floor_remainder(ticks, 1000000) * 1000);
+}
 
 /* How a writer meant its dates and timestamps. */
 typedef struct {

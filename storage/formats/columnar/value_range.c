@@ -1,9 +1,16 @@
 #include "storage/formats/columnar/value_range.h"
 
+#include "storage/formats/wire/bytes.h"
+
 static ALWAYS_INLINE bool is_less(Phys phys, const Vector *vector, size_t a, size_t b) {
     if (phys == PHYS_INT128) return vector->int128s[a] < vector->int128s[b];
     if (phys == PHYS_DOUBLE) return double_compare(vector->doubles[a], vector->doubles[b]) < 0;
-    return str_compare(vector->strs[a], vector->strs[b]) < 0;
+
+    /* The first eight bytes usually decide, and take no call. */
+    Str left = vector->strs[a], right = vector->strs[b];
+    if (MIN_OF(left.len, right.len) >= sizeof(uint64_t) && word_at(left.ptr) != word_at(right.ptr))
+        return load_big(left.ptr) < load_big(right.ptr);
+    return str_compare(left, right) < 0;
 }
 
 /* Looks only at the rows that `used` marks, if it is given; ends[] starts with one of those. */

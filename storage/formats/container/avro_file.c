@@ -5,7 +5,6 @@
 #include "storage/formats/container/sync_file.h"
 #include "storage/formats/serde/avro_decode.h"
 #include "storage/formats/serde/avro_encode.h"
-#include "storage/formats/serde/writable.h"
 
 #include <libdeflate.h>
 
@@ -148,7 +147,7 @@ static void read_block(AvroReader *reader) {
     bool has_checksum = file->codec == CODEC_SNAPPY;
     Str plain =
         sync_file_decompress(file, bytes_take(&input, size - (has_checksum ? CHECKSUM_BYTES : 0)), &reader->plain);
-    if (has_checksum && (uint32_t)writable_int(&input) != libdeflate_crc32(0, plain.ptr, plain.len))
+    if (has_checksum && bytes_big(&input, CHECKSUM_BYTES) != libdeflate_crc32(0, plain.ptr, plain.len))
         sticky_damaged(&file->sticky, "a checksum is wrong");
     if (rows > plain.len + BLOCK_BYTES) sticky_damaged(&file->sticky, "a block has too many rows");
     reader->block = byte_reader(plain, &file->sticky);
@@ -177,16 +176,19 @@ static Error *reader_column(Reader *self, Arena *scratch, size_t column, Selecti
         return NULL;
     }
 
-    bool is_default = resolution->field == STR_NOT_FOUND;
     AvroDecoder decoder = {scratch, reader->rebase};
-    Vector *vector = vector_create(scratch, resolution->type, rows.count);
-    for (size_t k = 0; k < rows.count; k++) {
-        ByteReader input = is_default ? byte_reader(resolution->default_bytes, &reader->file.sticky) : reader->block;
-        if (!is_default) input.at = reader->starts[resolution->field][rows.rows[k]];
-        avro_decode(&decoder, resolution, &input, vector, k);
+    Vector *stored;
+    if (resolution->field != STR_NOT_FOUND) {
+        stored = avro_decode_column(&decoder, resolution, reader->block, reader->starts[resolution->field], rows);
+    } else {
+        ByteReader fallback = byte_reader(resolution->default_bytes, &reader->file.sticky);
+        stored = avro_decode_column(&decoder, resolution, fallback, &fallback.at, selection_all(scratch, 1));
+        stored = vector_flatten(scratch, vector_constant_of(scratch, stored, 0), rows.count);
     }
     TRY(sync_file_error(&reader->file));
-    *out = evolve(scratch, vector, rows.count, reader->spec->layout.columns.at[column].type, false);
+
+    *out = evolve(scratch, stored, rows.count, reader->spec->layout.columns.at[column].type);
+    avro_order_maps(scratch, *out, rows.count);
     return NULL;
 }
 
@@ -238,7 +240,7 @@ static Error *prepare_write(Arena *arena, WriteSpec *spec) {
 static void flush_block(const SyncWriter *sync, size_t rows, Buffer *plain, Buffer *stored, Buffer *out) {
     stored->len = 0;
     codec_compress(sync->codec, buffer_str(plain), stored);
-    if (sync->codec == CODEC_SNAPPY) writable_put_int(stored, libdeflate_crc32(0, plain->ptr, plain->len));
+    if (sync->codec == CODEC_SNAPPY) put_big(stored, libdeflate_crc32(0, plain->ptr, plain->len), CHECKSUM_BYTES);
     avro_put_long(out, (int64_t)rows);
     avro_put_bytes(out, buffer_str(stored));
     sync_writer_add_marker(sync, out);
@@ -275,7 +277,7 @@ const Container CONTAINER_AVRO = {
     .writes_blocks = true,
     .resolves_schema = true,
     .check = check,
-    .can_split = sync_file_can_split,
+    .can_split = container_always_splits,
     .reader_create = reader_create,
     .reader_start = reader_start,
     .reader_next = reader_next,

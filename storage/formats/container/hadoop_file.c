@@ -60,7 +60,8 @@ const Type *hadoop_stored_type(const HadoopHeader *header, size_t column, const 
 }
 
 Vector *hadoop_convert(Arena *arena, Vector *stored, size_t count, const Type *declared) {
-    return stored->type == declared || type_is_text(declared) ? stored : evolve(arena, stored, count, declared, false);
+    bool keeps_zeros = stored->type->kind == TYPE_DECIMAL && type_is_text(declared);
+    return stored->type == declared || keeps_zeros ? stored : evolve(arena, stored, count, declared);
 }
 
 bool hadoop_pass_marker(SyncFile *file) {

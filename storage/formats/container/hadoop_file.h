@@ -22,7 +22,7 @@ HadoopHeader hadoop_read_header(SyncFile *file);
 /* LazyBinary values do not say what they are, so hivelet's files list their types. A column whose type has since been
  * altered is decoded as this type, and then converted. */
 const Type *hadoop_stored_type(const HadoopHeader *header, size_t column, const Type *declared);
-/* Converts such values to what the SerDes of text would have read, where the scan's cast does not. */
+/* Converts such values as `evolve` does, but a decimal that is read as text keeps its zeros, as in a file of text. */
 Vector *hadoop_convert(Arena *arena, Vector *stored, size_t count, const Type *declared);
 /* Takes the sync marker, if one comes next. Says whether the split goes on. */
 bool hadoop_pass_marker(SyncFile *file);

@@ -286,8 +286,10 @@ static Error *encode_block(const WriteSpec *spec, Arena *scratch, BatchList batc
     for (const Batch *batch = batches.at; batch < LIST_END(batches); batch++, arena_reset(batch_arena)) {
         size_t bytes = 0;
         for (size_t i = 0; i < width; i++) {
-            TRY(writer->is_text ? add_text_fields(writer->options, batch_arena, batch, i, &columns[i])
-                                : add_binary_fields(spec, batch_arena, batch->columns[i], batch->count, &columns[i]));
+            TRY(writer->is_text
+                    ? add_text_fields(writer->options, batch_arena, batch, i, &columns[i])
+                    : error_prefix(add_binary_fields(spec, batch_arena, batch->columns[i], batch->count, &columns[i]),
+                                   "cannot write column %.*s", STR_ARG(spec->layout.columns.at[i].name)));
             bytes += columns[i].fields.len;
         }
         rows += batch->count;
@@ -304,7 +306,7 @@ const Container CONTAINER_RCFILE = {
     .output_format = "org.apache.hadoop.hive.ql.io.RCFileOutputFormat",
     .writes_blocks = true,
     .check = hadoop_check,
-    .can_split = sync_file_can_split,
+    .can_split = container_always_splits,
     .reader_create = reader_create,
     .reader_start = reader_start,
     .reader_next = reader_next,

@@ -11,11 +11,6 @@ void sync_file_init(SyncFile *file, Arena *arena, const char *format_name) {
     *file = (SyncFile){.format_name = format_name, .arena = arena_create_child(arena), .buffer.arena = arena};
 }
 
-bool sync_file_can_split(const ReadSpec *spec, const DataFile *file) {
-    (void)spec, (void)file;
-    return true;
-}
-
 bool sync_file_open(SyncFile *file, const Split *split) {
     arena_reset(file->arena);
     file->split = *split;

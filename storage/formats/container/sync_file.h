@@ -34,8 +34,6 @@ typedef struct {
 } SyncFile;
 
 void sync_file_init(SyncFile *file, Arena *arena, const char *format_name);
-/* A container's can_split. */
-bool sync_file_can_split(const ReadSpec *spec, const DataFile *file);
 /* Moves to the start of the split's file. False if there is no header to read: Hive leaves empty files for buckets. */
 bool sync_file_open(SyncFile *file, const Split *split);
 /* Takes the marker that ends the header, and moves to the split's first block. */

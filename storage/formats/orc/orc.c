@@ -5,7 +5,6 @@
 static Error *reader_create(Arena *arena, const ReadSpec *spec, Reader **out) {
     static const ColumnarOps ops = {.name = "ORC",
                                     .magic = ORC_MAGIC,
-                                    .cuts_fractions = true,
                                     .read_footer = orc_read_footer,
                                     .column_statistics = orc_column_statistics,
                                     .column_index = orc_column_index,
@@ -24,7 +23,7 @@ const Container CONTAINER_ORC = {
     .resolves_schema = true,
     .skips_rows = true,
     .check = orc_check,
-    .can_split = block_reader_can_split,
+    .can_split = container_always_splits,
     .reader_create = reader_create,
     .reader_start = block_reader_start,
     .reader_next = block_reader_next,

@@ -49,10 +49,10 @@ static PropertyList parse_properties(BlockReader *reader, Str bytes) {
 }
 
 /* Only a leaf with one entry for each row can pass over pages without decoding them. */
-static bool has_only_leaves(BlockReader *reader) {
+static bool wants_only_leaves(const BlockReader *reader) {
     ColumnList columns = reader->spec->layout.columns;
     for (size_t i = 0; i < columns.count; i++)
-        if (type_is_nested(columns.at[i].type)) return false;
+        if (reader->spec->wanted[i] && type_is_nested(columns.at[i].type)) return false;
     return true;
 }
 
@@ -62,7 +62,7 @@ static uint64_t list_row_groups(BlockReader *reader, Str bytes) {
     ByteReader groups = byte_reader(bytes, sticky);
     ThriftType item;
     uint64_t rows = 0;
-    bool divisible = has_only_leaves(reader);
+    bool divisible = wants_only_leaves(reader);
     for (uint64_t left = bytes.len ? thrift_take_list(&groups, &item) : 0; left && !sticky->error; left--) {
         Message group = thrift_take(&groups);
         int64_t row_count = group.number[ROW_GROUP_NUM_ROWS];

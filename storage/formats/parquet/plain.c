@@ -2,6 +2,7 @@
 
 #include "base/types/datetime.h"
 #include "base/types/decimal.h"
+#include "storage/formats/wire/big_integer.h"
 
 #include <math.h>
 
@@ -29,20 +30,10 @@ static double load_float16(const char *bytes) {
     return bits >> 15 ? -size : size;
 }
 
-static ALWAYS_INLINE Int128 timestamp_of_ticks(int64_t ticks, int64_t per_second) {
-    int64_t rest = ticks % per_second;
-    return timestamp_make(ticks / per_second - (rest < 0),
-                          (rest < 0 ? rest + per_second : rest) * (NANOS_PER_SECOND / per_second));
-}
-
-/* Each unit has its own call, since dividing by a constant is many times faster. */
 static inline Int128 load_timestamp(const LeafType *leaf, const char *bytes) {
-    int64_t ticks = load_integer(leaf, bytes);
-    if (leaf->ticks_per_second == 1000) return timestamp_of_ticks(ticks, 1000);
-    if (leaf->ticks_per_second == 1000000) return timestamp_of_ticks(ticks, 1000000);
-    Int128 time = timestamp_of_ticks(ticks, NANOS_PER_SECOND);
-    if (leaf->physical != PHYSICAL_INT96) return time;
-    return time + timestamp_make((load_int32(bytes + sizeof ticks) - JULIAN_DAY_OF_1970) * SECONDS_PER_DAY, 0);
+    if (leaf->physical != PHYSICAL_INT96) return timestamp_of_ticks(load_integer(leaf, bytes), leaf->ticks_per_second);
+    int64_t date = load_int32(bytes + sizeof(int64_t)) - JULIAN_DAY_OF_1970;
+    return timestamp_normalize(date * SECONDS_PER_DAY, (int64_t)word_at(bytes));
 }
 
 static Str load_time_of_day(Arena *arena, const LeafType *leaf, const char *bytes) {
@@ -60,17 +51,17 @@ static Str load_uuid(Arena *arena, const char *bytes) {
                       low >> 48, low & 0xffffffffffff);
 }
 
-/* Bytes are a string, or a decimal in big-endian two's complement. */
+/* Bytes are a string or a decimal. One that does not fit is left out of range, and so ends up NULL. */
 static ALWAYS_INLINE void set_bytes(Phys phys, Vector *out, size_t row, Str bytes) {
-    if (phys == PHYS_STR) {
+    Int128 value;
+    if (phys == PHYS_STR)
         out->strs[row] = bytes;
-    } else if (phys == PHYS_INT && LIKELY(bytes.len - 1 < sizeof(int64_t))) {
-        out->ints[row] = (int64_t)load_big(bytes.ptr) >> (64 - 8 * bytes.len);
-    } else {
-        UInt128 value = bytes.len && (bytes.ptr[0] & 0x80) ? ~(UInt128)0 : 0;
-        for (size_t i = 0; i < bytes.len; i++) value = value << 8 | (uint8_t)bytes.ptr[i];
-        cell_set_decimal(out, row, (Int128)value);
-    }
+    else if (!big_integer_parse(bytes, &value) || (phys == PHYS_INT && value != (int64_t)value))
+        cell_set_decimal(out, row, DECIMAL_POWERS[out->type->precision]);
+    else if (phys == PHYS_INT)
+        out->ints[row] = (int64_t)value;
+    else
+        out->int128s[row] = value;
 }
 
 static ALWAYS_INLINE void read_fixed_arrays(Phys phys, const char *bytes, size_t size, Positions positions, Vector *out,
@@ -196,12 +187,7 @@ static ALWAYS_INLINE void write_value(const LeafType *leaf, Buffer *out, const V
         put_little(out, (uint64_t)(timestamp_date(time) + JULIAN_DAY_OF_1970), sizeof(int32_t));
         break;
     }
-    case PHYSICAL_FIXED_LEN_BYTE_ARRAY: {
-        UInt128 value = (UInt128)cell_decimal(values, row) << (128 - 8 * leaf->size);
-        put_little(out, __builtin_bswap64((uint64_t)(value >> 64)), MIN_OF(leaf->size, 8));
-        if (leaf->size > 8) put_little(out, __builtin_bswap64((uint64_t)value), leaf->size - 8);
-        break;
-    }
+    case PHYSICAL_FIXED_LEN_BYTE_ARRAY: big_integer_put(out, cell_decimal(values, row), leaf->size); break;
     }
 }
 

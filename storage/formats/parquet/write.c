@@ -92,6 +92,11 @@ static LeafPosition page_end(const ChunkWriter *chunk, LeafPosition at) {
     const Levels levels = chunk->levels;
     const Str *strings =
         !chunk->dictionary.indexes && chunk->leaf.type->phys == PHYS_STR ? chunk->values.vector->strs : NULL;
+    if (!strings && chunk->field->repetition == 0 && chunk->values.count == levels.count) { /* a value for each row */
+        size_t end = MIN_OF(at.row + PAGE_ENTRIES, levels.count);
+        return (LeafPosition){end, end, end};
+    }
+
     for (size_t first = at.entry, bytes = 0; at.entry < levels.count; at.entry++) {
         bool starts_row = levels.repetitions[at.entry] == 0;
         if ((at.entry - first >= PAGE_ENTRIES || bytes >= PAGE_BYTES) && starts_row) break;
@@ -135,6 +140,9 @@ static ALWAYS_INLINE bool is_less_as_signed_bytes(const Vector *values, size_t s
         return (cell_decimal(values, a) ^ (Int128)lower_signs) < (cell_decimal(values, b) ^ (Int128)lower_signs);
     }
     Str left = values->strs[a], right = values->strs[b];
+    const uint64_t signs = UINT64_C(0x8080808080808080);
+    if (MIN_OF(left.len, right.len) >= sizeof signs && word_at(left.ptr) != word_at(right.ptr))
+        return (load_big(left.ptr) ^ signs) < (load_big(right.ptr) ^ signs);
     for (size_t i = 0; i < MIN_OF(left.len, right.len); i++)
         if (left.ptr[i] != right.ptr[i]) return (int8_t)left.ptr[i] < (int8_t)right.ptr[i];
     return left.len < right.len;

@@ -1,12 +1,13 @@
 #include "storage/formats/serde/avro_decode.h"
 
 #include "base/limits.h"
+#include "base/text/utf8.h"
 #include "base/types/convert.h"
 #include "base/types/datetime.h"
 #include "base/types/decimal.h"
 #include "storage/formats/columnar/schema_evolution.h"
 #include "storage/formats/serde/avro_encode.h"
-#include "storage/formats/serde/writable.h"
+#include "storage/formats/wire/big_integer.h"
 
 /* Resolving. */
 
@@ -49,6 +50,7 @@ static Error *resolve(Arena *arena, const AvroType *stored, const AvroType *stat
     const AvroType *bare = avro_without_null(stored);
     out->stored = stored;
     out->bare = bare;
+    out->branch = stored != bare && stored->members.at[0].type != bare;
     stated = stated && avro_without_null(stated)->kind == bare->kind ? avro_without_null(stated) : NULL;
     if (bare->kind == AVRO_UNION)
         return error_new(ERROR_UNSUPPORTED, "it is a union of several types, and UNIONTYPE is not supported");
@@ -113,7 +115,7 @@ static uint64_t take_run(ByteReader *input) {
     return input->sticky->error ? 0 : count < 0 ? 0 - (uint64_t)count : (uint64_t)count;
 }
 
-static void skip_nested(ByteReader *input, const AvroType *type, int depth);
+static void skip_other(ByteReader *input, const AvroType *type, int depth);
 
 static ALWAYS_INLINE void skip(ByteReader *input, const AvroType *type, int depth) {
     if (type->kind == AVRO_UNION) {
@@ -121,30 +123,28 @@ static ALWAYS_INLINE void skip(ByteReader *input, const AvroType *type, int dept
         if (!branch) return;
         type = branch->type;
     }
-    switch (type->kind) {
-    case AVRO_NULL: break;
-    case AVRO_BOOLEAN: bytes_take(input, 1); break;
-    case AVRO_INT:
-    case AVRO_LONG:
-    case AVRO_ENUM: avro_long(input); break;
-    case AVRO_FLOAT: bytes_take(input, sizeof(float)); break;
-    case AVRO_DOUBLE: bytes_take(input, sizeof(double)); break;
-    case AVRO_BYTES:
-    case AVRO_STRING: avro_bytes(input); break;
-    case AVRO_FIXED: bytes_take(input, type->size); break;
-    default: { /* a copy, so that the caller's reader can stay in registers */
+    if (type->kind == AVRO_INT || type->kind == AVRO_LONG) {
+        avro_long(input);
+    } else if (type->kind == AVRO_BYTES || type->kind == AVRO_STRING) {
+        avro_bytes(input);
+    } else if (type->size || type->is_empty) {
+        bytes_take(input, type->size);
+    } else { /* a copy, so that the caller's reader can stay in registers */
         ByteReader rest = *input;
-        skip_nested(&rest, type, depth + 1);
+        skip_other(&rest, type, depth + 1);
         input->at = rest.at;
-    }
     }
 }
 
 /* Every loop here takes bytes or ends, since empty values are not visited. */
-static void skip_nested(ByteReader *input, const AvroType *type, int depth) {
+static void skip_other(ByteReader *input, const AvroType *type, int depth) {
     if (depth > LIMIT_NESTING || type->kind == AVRO_UNION)
         sticky_damaged(input->sticky, "values are nested too deeply");
-    if (type->is_empty || input->sticky->error) return;
+    if (input->sticky->error) return;
+    if (type->kind == AVRO_ENUM) {
+        avro_long(input);
+        return;
+    }
     if (type->kind == AVRO_RECORD) {
         for (size_t i = 0; i < type->members.count; i++) skip(input, type->members.at[i].type, depth);
         return;
@@ -174,6 +174,9 @@ void avro_find_fields(ByteReader *input, const AvroType *record, size_t count, c
 
 /* Decoding. */
 
+static void decode_cell(const AvroDecoder *decoder, const AvroResolution *resolution, ByteReader *input, Vector *vector,
+                        size_t row);
+
 static void decode_record(const AvroDecoder *decoder, const AvroResolution *record, ByteReader *input, Vector *vector,
                           size_t row) {
     for (size_t i = 0; i < record->bare->members.count; i++) {
@@ -181,13 +184,13 @@ static void decode_record(const AvroDecoder *decoder, const AvroResolution *reco
         if (target == STR_NOT_FOUND)
             skip(input, record->bare->members.at[i].type, 0);
         else
-            avro_decode(decoder, &record->children[target], input, vector->children[target], row);
+            decode_cell(decoder, &record->children[target], input, vector->children[target], row);
     }
 
     for (size_t i = 0; i < vector->type->child_count; i++) {
         const AvroResolution *child = &record->children[i];
         ByteReader fallback = byte_reader(child->default_bytes, input->sticky);
-        if (child->field == STR_NOT_FOUND) avro_decode(decoder, child, &fallback, vector->children[i], row);
+        if (child->field == STR_NOT_FOUND) decode_cell(decoder, child, &fallback, vector->children[i], row);
     }
 }
 
@@ -203,7 +206,7 @@ static void decode_items(const AvroDecoder *decoder, const AvroResolution *list,
         size_t first = vector_add_items(decoder->arena, vector, row, count);
         for (size_t item = first; item < first + count; item++) {
             if (is_map) vector->children[0]->strs[item] = avro_bytes(input);
-            avro_decode(decoder, list->children, input, vector->children[is_map], item);
+            decode_cell(decoder, list->children, input, vector->children[is_map], item);
         }
     }
 }
@@ -212,13 +215,12 @@ static ALWAYS_INLINE void set_number(const AvroDecoder *decoder, const AvroType 
                                      size_t row) {
     enum { HIVE_TICKS_PER_SECOND = 1000 };
     TypeKind kind = vector->type->kind;
-    if (kind == TYPE_TIMESTAMP) {
-        int64_t ticks = stored->ticks_per_second ? stored->ticks_per_second : HIVE_TICKS_PER_SECOND;
-        vector->int128s[row] = timestamp_normalize(number / ticks, number % ticks * (NANOS_PER_SECOND / ticks));
-    } else {
+    if (kind == TYPE_TIMESTAMP)
+        vector->int128s[row] =
+            timestamp_of_ticks(number, stored->ticks_per_second ? stored->ticks_per_second : HIVE_TICKS_PER_SECOND);
+    else
         vector->ints[row] = stored->kind == AVRO_INT ? (int32_t)number : number;
-    }
-    if (type_is_time(vector->type) && !stored->is_local && (decoder->rebase.hybrid || decoder->rebase.zone))
+    if ((decoder->rebase.hybrid || decoder->rebase.zone) && type_is_time(vector->type) && !stored->is_local)
         rebase_from_file(vector, row, 1, decoder->rebase);
 }
 
@@ -233,14 +235,15 @@ static ALWAYS_INLINE void set_bytes(Str bytes, Vector *vector, size_t row) {
         cell_set_null(vector, row);
 }
 
-void avro_decode(const AvroDecoder *decoder, const AvroResolution *resolution, ByteReader *input, Vector *vector,
-                 size_t row) {
-    const AvroType *type = resolution->stored;
-    const AvroMember *chosen;
-    if (type && type->kind == AVRO_UNION) type = (chosen = take_choice(input, type)) ? chosen->type : NULL;
+/* `kind` is that of resolution->bare. */
+static ALWAYS_INLINE void decode_value(AvroKind kind, const AvroDecoder *decoder, const AvroResolution *resolution,
+                                       ByteReader *input, Vector *vector, size_t row) {
+    const AvroType *type = resolution->bare;
+    if (resolution->stored != type && unzigzag(bytes_byte(input)) != resolution->branch) kind = AVRO_NULL;
 
+    const AvroMember *chosen;
     uint64_t bits;
-    switch (type ? type->kind : AVRO_NULL) {
+    switch (kind) {
     case AVRO_BOOLEAN: vector->ints[row] = bytes_byte(input) != 0; break;
     case AVRO_INT:
     case AVRO_LONG: set_number(decoder, type, avro_long(input), vector, row); break;
@@ -256,10 +259,89 @@ void avro_decode(const AvroDecoder *decoder, const AvroResolution *resolution, B
     case AVRO_STRING: set_bytes(avro_bytes(input), vector, row); break;
     case AVRO_FIXED: set_bytes(bytes_take(input, type->size), vector, row); break;
     case AVRO_ENUM: vector->strs[row] = (chosen = take_choice(input, type)) ? chosen->name : STR(""); break;
-    case AVRO_RECORD: decode_record(decoder, resolution, input, vector, row); break;
+    case AVRO_RECORD:
     case AVRO_ARRAY:
-    case AVRO_MAP: decode_items(decoder, resolution, input, vector, row); break;
+    case AVRO_MAP: { /* a copy, as in `skip` */
+        ByteReader rest = *input;
+        (kind == AVRO_RECORD ? decode_record : decode_items)(decoder, resolution, &rest, vector, row);
+        input->at = rest.at;
+        break;
+    }
     case AVRO_NULL:
     case AVRO_UNION: cell_set_null(vector, row); break;
     }
+}
+
+static void decode_cell(const AvroDecoder *decoder, const AvroResolution *resolution, ByteReader *input, Vector *vector,
+                        size_t row) {
+    decode_value(resolution->bare ? resolution->bare->kind : AVRO_NULL, decoder, resolution, input, vector, row);
+}
+
+static ALWAYS_INLINE Vector *decode_cells(AvroKind kind, AvroDecoder decoder, AvroResolution resolution,
+                                          ByteReader input, const uint8_t *const *starts, Selection rows) {
+    Vector *vector = vector_create(decoder.arena, resolution.type, rows.count);
+    for (size_t k = 0; k < rows.count; k++) {
+        input.at = starts[rows.rows[k]];
+        decode_value(kind, &decoder, &resolution, &input, vector, k);
+    }
+    return vector;
+}
+
+/* The commonest kinds get loops of their own, in which the kind is a constant. */
+Vector *avro_decode_column(const AvroDecoder *decoder, const AvroResolution *resolution, ByteReader input,
+                           const uint8_t *const *starts, Selection rows) {
+    switch (resolution->bare->kind) {
+    case AVRO_INT:
+    case AVRO_LONG: return decode_cells(AVRO_LONG, *decoder, *resolution, input, starts, rows);
+    case AVRO_BYTES:
+    case AVRO_STRING: return decode_cells(AVRO_BYTES, *decoder, *resolution, input, starts, rows);
+    default: return decode_cells(resolution->bare->kind, *decoder, *resolution, input, starts, rows);
+    }
+}
+
+/* The order of a map's entries. Hive reads them into a Java HashMap, which gives them back bucket by bucket, and within
+ * a bucket as they came. Of 16 buckets, "foo" is in number 7 and "bar" in number 2, so "bar" is first. */
+
+/* String.hashCode, over UTF-16, with its high half folded in as HashMap does. */
+static uint32_t java_hash(Str key) {
+    enum { FIRST_PAIR = 0x10000, HIGH_SURROGATE = 0xd800, LOW_SURROGATE = 0xdc00, SURROGATE_BITS = 10 };
+    uint32_t hash = 0;
+    while (key.len) {
+        uint32_t unit = (uint32_t)utf8_take(&key);
+        if (unit >= FIRST_PAIR) {
+            hash = 31 * hash + HIGH_SURROGATE + ((unit - FIRST_PAIR) >> SURROGATE_BITS);
+            unit = LOW_SURROGATE + unit % (1 << SURROGATE_BITS);
+        }
+        hash = 31 * hash + unit;
+    }
+    return hash ^ hash >> 16;
+}
+
+/* A counting sort by bucket. The table starts with 16 buckets, and doubles when it is over three quarters full. */
+static void order_entries(Arena *arena, const Str *keys, Range entries, uint32_t *order) {
+    size_t size = 16;
+    while (entries.count > size / 4 * 3) size *= 2;
+    ArenaMark mark = arena_mark(arena);
+    uint32_t *buckets = ARENA_ARRAY(arena, uint32_t, entries.count), *starts = ARENA_ARRAY(arena, uint32_t, size + 1);
+    for (uint32_t i = 0; i < entries.count; i++) {
+        buckets[i] = java_hash(keys[entries.start + i]) & (size - 1);
+        starts[buckets[i] + 1]++;
+    }
+    for (size_t bucket = 1; bucket < size; bucket++) starts[bucket] += starts[bucket - 1];
+    for (uint32_t i = 0; i < entries.count; i++) order[entries.start + starts[buckets[i]]++] = entries.start + i;
+    arena_rewind(arena, mark);
+}
+
+void avro_order_maps(Arena *arena, Vector *vector, size_t count) {
+    const Type *type = vector->type;
+    for (size_t i = 0; i < type->child_count; i++)
+        avro_order_maps(arena, vector->children[i], type->phys == PHYS_LIST ? vector->item_count : count);
+    if (type->kind != TYPE_MAP) return;
+
+    uint32_t *order = (uint32_t *)selection_all(arena, vector->item_count).rows;
+    for (size_t row = 0; row < count; row++)
+        if (!vector->nulls[row] && vector->ranges[row].count > 1)
+            order_entries(arena, vector->children[0]->strs, vector->ranges[row], order);
+    for (size_t i = 0; i < type->child_count; i++)
+        vector->children[i] = vector_gather(arena, vector->children[i], order, vector->item_count);
 }

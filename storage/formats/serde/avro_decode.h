@@ -18,7 +18,9 @@ static ALWAYS_INLINE int64_t avro_long(ByteReader *input) {
 }
 
 static ALWAYS_INLINE Str avro_bytes(ByteReader *input) {
-    return bytes_take(input, (uint64_t)avro_long(input));
+    /* Nothing after a string can be found until its length is known, so a length of one byte has a shortcut. */
+    bool is_short = (*input->at & 0x81) == 0;
+    return bytes_take(input, LIKELY(is_short) ? bytes_byte(input) >> 1 : (uint64_t)avro_long(input));
 }
 
 /* How the values of one stored type become those of a column, or of a part of one. */
@@ -26,6 +28,7 @@ typedef struct AvroResolution AvroResolution;
 struct AvroResolution {
     const AvroType *stored; /* NULL for a field that the file lacks, and that has no default */
     const AvroType *bare;   /* the same without its union with null */
+    int64_t branch;         /* and its number in that union */
     const Type *type;       /* in the declared shape, with the stored scalars */
     size_t field;           /* in a record: the position of the stored field, or STR_NOT_FOUND */
     Str default_bytes;      /* what is decoded in place of a field that the file lacks */
@@ -46,6 +49,9 @@ typedef struct {
     TimeRebase rebase;
 } AvroDecoder;
 
-/* Sets a cell of a vector of resolution->type. Strings borrow the input. */
-void avro_decode(const AvroDecoder *decoder, const AvroResolution *resolution, ByteReader *input, Vector *vector,
-                 size_t row);
+/* The values that start at the chosen ones of some places in the input, as a vector of resolution->type. Strings borrow
+ * the input. */
+Vector *avro_decode_column(const AvroDecoder *decoder, const AvroResolution *resolution, ByteReader input,
+                           const uint8_t *const *starts, Selection rows);
+/* Puts the entries of each map, at any depth, in the order in which Hive gives them. */
+void avro_order_maps(Arena *arena, Vector *vector, size_t count);

@@ -6,7 +6,7 @@
 #include "base/types/convert.h"
 #include "base/types/datetime.h"
 #include "storage/formats/columnar/time_rebase.h"
-#include "storage/formats/serde/writable.h"
+#include "storage/formats/wire/big_integer.h"
 
 /* Adds the number of a union's branch for a NULL or for any other value, and returns the branch; NULL if it has none.
  */
@@ -77,13 +77,8 @@ static Error *put_time(const WriteSpec *spec, Buffer *out, const AvroType *type,
     Int128 ticks = (Int128)timestamp_seconds(time) * type->ticks_per_second + timestamp_nanos(time) / nanos_per_tick;
     if (ticks != (int64_t)ticks) return error_new(ERROR_DATA, "a timestamp is outside the range of its Avro type");
     avro_put_long(out, (int64_t)ticks);
-
-    /* The schema's type cuts the fraction, as a cast to it would. */
-    char text[PRINT_BYTES];
-    if (timestamp_nanos(time) % nanos_per_tick)
-        bad_values_add(spec->lossy_values, 1, "%.*s, without the last digits of its fraction",
-                       (int)(cell_print_short(text, vector, row) - text), text);
-    return NULL;
+    if (LIKELY(timestamp_nanos(time) % nanos_per_tick == 0)) return NULL;
+    return format_lossy_value(spec, out->arena, vector, row, "without the last digits of its fraction");
 }
 
 static Error *put_nested(const WriteSpec *spec, Buffer *out, const AvroType *type, const Vector *vector, size_t row) {

@@ -8,14 +8,15 @@
 static const struct {
     const char *name;
     TypeKind scalar;
+    size_t size;
 } KINDS[] = {
-    [AVRO_NULL] = {"null", TYPE_VOID},     [AVRO_BOOLEAN] = {"boolean", TYPE_BOOLEAN},
-    [AVRO_INT] = {"int", TYPE_INT},        [AVRO_LONG] = {"long", TYPE_BIGINT},
-    [AVRO_FLOAT] = {"float", TYPE_FLOAT},  [AVRO_DOUBLE] = {"double", TYPE_DOUBLE},
-    [AVRO_BYTES] = {"bytes", TYPE_BINARY}, [AVRO_STRING] = {"string", TYPE_STRING},
-    [AVRO_RECORD] = {"record", TYPE_VOID}, [AVRO_ENUM] = {"enum", TYPE_STRING},
-    [AVRO_FIXED] = {"fixed", TYPE_BINARY}, [AVRO_ARRAY] = {"array", TYPE_VOID},
-    [AVRO_MAP] = {"map", TYPE_VOID},
+    [AVRO_NULL] = {"null", TYPE_VOID, 0},     [AVRO_BOOLEAN] = {"boolean", TYPE_BOOLEAN, 1},
+    [AVRO_INT] = {"int", TYPE_INT, 0},        [AVRO_LONG] = {"long", TYPE_BIGINT, 0},
+    [AVRO_FLOAT] = {"float", TYPE_FLOAT, 4},  [AVRO_DOUBLE] = {"double", TYPE_DOUBLE, 8},
+    [AVRO_BYTES] = {"bytes", TYPE_BINARY, 0}, [AVRO_STRING] = {"string", TYPE_STRING, 0},
+    [AVRO_RECORD] = {"record", TYPE_VOID, 0}, [AVRO_ENUM] = {"enum", TYPE_STRING, 0},
+    [AVRO_FIXED] = {"fixed", TYPE_BINARY, 0}, [AVRO_ARRAY] = {"array", TYPE_VOID, 0},
+    [AVRO_MAP] = {"map", TYPE_VOID, 0},
 };
 
 /* Parsing. */
@@ -165,7 +166,10 @@ static Error *parse_type(SchemaParser *parser, Str text, Str namespace, const Av
     if (!name.ptr) return error_new(ERROR_DATA, "a type is missing");
     for (AvroKind kind = 0; kind < COUNT_OF(KINDS); kind++) {
         if (!str_is(name, KINDS[kind].name)) continue;
-        *type = (AvroType){.kind = kind, .scalar = type_of(KINDS[kind].scalar), .is_empty = kind == AVRO_NULL};
+        *type = (AvroType){.kind = kind,
+                           .size = KINDS[kind].size,
+                           .is_empty = kind == AVRO_NULL,
+                           .scalar = type_of(KINDS[kind].scalar)};
         return parse_attributes(parser, text, namespace, type);
     }
 

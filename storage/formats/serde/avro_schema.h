@@ -37,7 +37,7 @@ typedef struct {
 struct AvroType {
     AvroKind kind;
     LIST(AvroMember) members;
-    size_t size;   /* fixed */
+    size_t size;   /* of a boolean, a float, a double or a fixed */
     bool is_empty; /* its values take no bytes */
     /* What its logical type, if any, makes of a scalar. */
     const Type *scalar;

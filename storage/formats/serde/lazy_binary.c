@@ -4,6 +4,7 @@
 #include "base/types/datetime.h"
 #include "base/types/decimal.h"
 #include "storage/formats/serde/writable.h"
+#include "storage/formats/wire/big_integer.h"
 
 const SerDe SERDE_LAZY_BINARY = {.class_name = "org.apache.hadoop.hive.serde2.lazybinary.LazyBinarySerDe"};
 const SerDe SERDE_LAZY_BINARY_COLUMNAR = {.class_name =
@@ -176,15 +177,15 @@ void lazy_binary_encode(Buffer *out, const Vector *vector, size_t row) {
     switch (type->kind) {
     case TYPE_BOOLEAN:
     case TYPE_TINYINT: buffer_add_char(out, (char)cell_int(vector, row)); break;
-    case TYPE_SMALLINT: writable_put_big(out, (uint64_t)cell_int(vector, row), sizeof(int16_t)); break;
+    case TYPE_SMALLINT: put_big(out, (uint64_t)cell_int(vector, row), sizeof(int16_t)); break;
     case TYPE_INT:
     case TYPE_BIGINT:
     case TYPE_DATE: writable_put_vint(out, cell_int(vector, row)); break;
     case TYPE_FLOAT:
         memcpy(&bits, &(float){(float)cell_double(vector, row)}, sizeof(float));
-        writable_put_big(out, bits, sizeof(float));
+        put_big(out, bits, sizeof(float));
         break;
-    case TYPE_DOUBLE: writable_put_big(out, word_at(&(double){cell_double(vector, row)}), sizeof(double)); break;
+    case TYPE_DOUBLE: put_big(out, word_at(&(double){cell_double(vector, row)}), sizeof(double)); break;
     case TYPE_DECIMAL: encode_decimal(out, cell_decimal(vector, row), type->scale); break;
     case TYPE_TIMESTAMP: encode_timestamp(out, cell_int128(vector, row)); break;
     case TYPE_ARRAY:

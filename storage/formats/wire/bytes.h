@@ -149,7 +149,7 @@ static inline void put_little(Buffer *out, uint64_t value, size_t size) {
     out->len += size;
 }
 
-/* 1 to 8 bytes. */
+/* The lowest 1 to 8 bytes of the number, the highest first. */
 static inline void put_big(Buffer *out, uint64_t value, size_t size) {
     put_little(out, __builtin_bswap64(value << (64 - 8 * size)), size);
 }

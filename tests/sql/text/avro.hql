@@ -53,6 +53,7 @@ CREATE TABLE bad (`a b` int) STORED AS AVRO;
 --> FAILED: Avro cannot name a field 'a b'
 
 -- Hive's schema for a timestamp has milliseconds.
+SET hivelet.insert.check=false;
 CREATE TABLE times STORED AS AVRO AS SELECT timestamp '1969-12-31 23:59:59.123456' AS t, date '0001-01-01' AS d;
 --> WARNING: without the last digits of its fraction
 SET hivelet.hive.version=2;
