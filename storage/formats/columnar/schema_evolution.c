@@ -204,18 +204,23 @@ static void merge_repeated_keys(Arena *arena, Vector *maps, size_t count) {
         maps->children[i] = vector_gather(arena, maps->children[i], items[i], total);
 }
 
-/* Nested values are always made afresh, and are changed in place. */
-static const Vector *evolve_nested(Arena *arena, Vector *nested, size_t count, const Type *declared) {
-    if (nested->type == declared) return nested; /* a field that the file lacks */
-    size_t child_rows = declared->phys == PHYS_LIST ? nested->item_count : count;
+/* The result has a type and a list of children of its own, since the reader decodes its next batch by the stored type.
+ */
+static const Vector *evolve_nested(Arena *arena, const Vector *stored, size_t count, const Type *declared) {
+    if (stored->type == declared) return stored; /* a field that the file lacks */
+    const Vector *shape = nested_create(arena, declared, 0);
+    Vector *nested = vector_retype(arena, stored, shape->type);
+    nested->children = shape->children;
+
+    size_t child_rows = declared->phys == PHYS_LIST ? stored->item_count : count;
     for (size_t i = 0; i < declared->child_count; i++)
-        nested_set_child(nested, i, evolve(arena, nested->children[i], child_rows, declared->children[i]));
+        nested_set_child(nested, i, evolve(arena, stored->children[i], child_rows, declared->children[i]));
     if (declared->kind == TYPE_MAP) merge_repeated_keys(arena, nested, count);
     return nested;
 }
 
 Vector *evolve(Arena *arena, const Vector *stored, size_t count, const Type *declared) {
-    const Vector *values = type_is_nested(declared) ? evolve_nested(arena, (Vector *)stored, count, declared)
+    const Vector *values = type_is_nested(declared) ? evolve_nested(arena, stored, count, declared)
                                                     : evolve_scalars(arena, stored, count, declared);
     /* Operators may keep a vector's type for longer than a stored type lives. */
     return values->type != declared && type_equal(values->type, declared) ? vector_retype(arena, values, declared)
