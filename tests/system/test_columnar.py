@@ -1,6 +1,7 @@
 """ORC and Parquet files with several row groups and pages must answer as a text table does, whatever a filter lets the
 reader skip. The tests with a peer need it on the PATH: `hive`, `spark-sql`, or a `python3` that has pyarrow."""
 import shutil
+import struct
 import subprocess
 import unittest
 
@@ -154,6 +155,29 @@ class PyarrowFiles(HiveletTest):
             for threads in (1, 3):
                 self.assertEqual(self.sql(f"""SET hivelet.split.size=300k; SET hivelet.threads={threads};
                     SELECT count(*), sum(n) FROM {table} WHERE cast(s AS bigint) = n * n;"""), ["500000\t124999750000"])
+
+
+class Dictionaries(HiveletTest):
+    def test_a_sample_does_not_hide_values_that_repeat(self):
+        """However the repeats are spread. Plain values take 8 bytes a row, and these dictionaries under 6."""
+        rows = 100000
+        for name, value, repeats in (("cycle", "n % 30000", True), ("runs", "n DIV 3", True), ("unique", "n", False)):
+            self.sql(f"""CREATE TABLE t_{name} STORED AS PARQUET AS SELECT bigint({value}) AS v
+                         FROM (SELECT posexplode(split(space({rows - 1}), ' ')) AS (n, blank)) numbers;""")
+            size = (self.warehouse / f"t_{name}/000000_0").stat().st_size
+            self.assertEqual(size < 6 * rows, repeats, name)
+
+
+class OtherWriters(HiveletTest):
+    def test_the_range_of_doubles_from_polars_is_not_trusted(self):
+        """Its range leaves out any page that holds NaN. Here the lowest value is taken out of one of our ranges."""
+        self.sql("CREATE TABLE p STORED AS PARQUET AS SELECT explode(array(1.5D, 7.5D)) AS d;")
+        file = self.warehouse / "p/000000_0"
+        data, lowest, rest = file.read_bytes().partition(struct.pack("<d", 1.5))
+        rest = rest.replace(lowest, struct.pack("<d", 7.5))
+        for writer, expected in ((b"Others", []), (b"Polars", ["1.5"])):
+            file.write_bytes(data + lowest + rest.replace(b"hivele", writer))
+            self.assertEqual(self.sql("SELECT d FROM p WHERE d < 2;"), expected)
 
 
 class OldReaders(HiveletTest):

@@ -10,6 +10,7 @@ typedef struct {
     size_t leaf_count;
     PropertyList properties;
     bool by_java; /* written by parquet-mr, as under Hive and Spark */
+    bool by_polars;
     bool has_column_orders;
 } ParquetFooter;
 
@@ -95,6 +96,7 @@ void parquet_read_footer(BlockReader *reader) {
     footer->root = parse_field(reader, &elements, NULL, 0);
     footer->properties = parse_properties(reader, file.bytes[FILE_KEY_VALUE_METADATA]);
     footer->by_java = str_starts_with(file.bytes[FILE_CREATED_BY], STR("parquet-mr"));
+    footer->by_polars = str_starts_with(file.bytes[FILE_CREATED_BY], STR("Polars"));
     footer->has_column_orders = message_has(&file, FILE_COLUMN_ORDERS);
 
     uint64_t rows = list_row_groups(reader, file.bytes[FILE_ROW_GROUPS]), stated = (uint64_t)file.number[FILE_NUM_ROWS];
@@ -223,9 +225,12 @@ ValueStatistics parquet_column_statistics(BlockReader *reader, size_t column) {
                                   .distinct_count = (uint64_t)MAX_OF(stored.number[STATISTICS_DISTINCT_COUNT], 0)};
     statistics.all_null = statistics.null_count == reader->blocks.at[reader->block].row_count;
 
+    /* Polars leaves all the values of a page that holds NaN out of the chunk's range. */
+    const ParquetFooter *footer = reader->footer;
+    if (footer->by_polars && leaf.type->phys == PHYS_DOUBLE) return statistics;
+
     bool is_signed = leaf.physical < PHYSICAL_BYTE_ARRAY && leaf.annotation != ANNOTATION_UNSIGNED;
-    bool is_new =
-        ((const ParquetFooter *)reader->footer)->has_column_orders && message_has(&stored, STATISTICS_MIN_VALUE);
+    bool is_new = footer->has_column_orders && message_has(&stored, STATISTICS_MIN_VALUE);
     int min = is_new ? STATISTICS_MIN_VALUE : STATISTICS_MIN, max = is_new ? STATISTICS_MAX_VALUE : STATISTICS_MAX;
     if ((is_new || is_signed) && message_has(&stored, min) && message_has(&stored, max))
         read_range(reader, &leaf, stored.bytes[min], stored.bytes[max], &statistics);
