@@ -8,7 +8,7 @@
 typedef struct {
     const char *name;
     Codec codec;
-    int number;
+    int number; /* in ORC and Parquet */
 } NamedCodec;
 
 /* The codec that the property asks for, or else the setting. */

@@ -1,5 +1,6 @@
 #include "storage/formats/container/avro_file.h"
 
+#include "storage/formats/columnar/named_codec.h"
 #include "storage/formats/columnar/schema_evolution.h"
 #include "storage/formats/columnar/shred.h"
 #include "storage/formats/container/sync_file.h"
@@ -13,22 +14,10 @@
 enum { BLOCK_BYTES = 128 << 10, CHECKSUM_BYTES = sizeof(uint32_t) };
 
 /* A Snappy block is followed by the CRC-32 of its plain bytes. */
-static Error *find_codec(Str name, Codec *out) {
-    static const struct {
-        const char *name;
-        Codec codec;
-    } codecs[] = {{"null", CODEC_NONE},
-                  {"deflate", CODEC_DEFLATE},
-                  {"snappy", CODEC_SNAPPY},
-                  {"zstandard", CODEC_ZSTD},
-                  {"bzip2", CODEC_BZIP2}};
-    for (size_t i = 0; i < COUNT_OF(codecs); i++) {
-        *out = codecs[i].codec;
-        if (name.len == 0 || str_is(name, codecs[i].name)) return NULL;
-    }
-    return error_hint(error_new(ERROR_UNSUPPORTED, "the Avro codec %.*s is not supported", STR_ARG(name)),
-                      "use null, deflate, snappy, zstandard or bzip2");
-}
+static const NamedCodec AVRO_CODECS[] = {
+    {"null", CODEC_NONE, 0},      {"deflate", CODEC_DEFLATE, 0}, {"snappy", CODEC_SNAPPY, 0},
+    {"zstandard", CODEC_ZSTD, 0}, {"bzip2", CODEC_BZIP2, 0},     {0},
+};
 
 /* The schema by which a table's rows are written. */
 static Error *table_schema(Arena *arena, const FileLayout *layout, Str *json, const AvroType **out) {
@@ -72,20 +61,16 @@ static Error *reader_create(Arena *arena, const ReadSpec *spec, Reader **out) {
     return stated.len ? avro_parse_schema(arena, stated, &reader->stated) : NULL;
 }
 
-static int64_t take_long(ByteReader *input) {
-    return avro_long(input);
-}
-
 static Str take_bytes(SyncFile *file) {
-    return str_copy(file->arena, sync_file_take(file, (uint64_t)sync_file_number(file, take_long)));
+    return str_copy(file->arena, sync_file_take(file, (uint64_t)sync_file_number(file, avro_long)));
 }
 
 static PropertyList read_metadata(SyncFile *file) {
     PropertyList metadata = {0};
     if (!str_is(sync_file_take(file, MIN_OF(strlen(AVRO_MAGIC), file->split.file->size)), AVRO_MAGIC))
         sync_file_refuse(file);
-    for (int64_t count; (count = sync_file_number(file, take_long)) && !file->sticky.error;) {
-        if (count < 0) sync_file_number(file, take_long);
+    for (int64_t count; (count = sync_file_number(file, avro_long)) && !file->sticky.error;) {
+        if (count < 0) sync_file_number(file, avro_long);
         for (; count && !file->sticky.error; count += count < 0 ? 1 : -1) {
             Str key = take_bytes(file);
             LIST_PUSH(file->arena, &metadata, (Property){key, take_bytes(file)});
@@ -110,7 +95,9 @@ static Error *choose_rebase(AvroReader *reader, PropertyList metadata) {
 static Error *resolve_columns(AvroReader *reader, PropertyList metadata) {
     const ReadSpec *spec = reader->spec;
     Arena *arena = reader->file.arena;
-    TRY(find_codec(property_get(metadata, "avro.codec"), &reader->file.codec));
+    const NamedCodec *codec;
+    TRY(named_codec_choose(arena, AVRO_CODECS, metadata, "avro.codec", STR(""), &codec));
+    reader->file.codec = codec->codec;
     TRY(avro_parse_schema(arena, property_get(metadata, "avro.schema"), &reader->stored));
     TRY(choose_rebase(reader, metadata));
 
@@ -139,7 +126,7 @@ static Error *reader_start(Reader *self, const Split *split) {
 
 static void read_block(AvroReader *reader) {
     SyncFile *file = &reader->file;
-    uint64_t rows = (uint64_t)sync_file_number(file, take_long), size = (uint64_t)sync_file_number(file, take_long);
+    uint64_t rows = (uint64_t)sync_file_number(file, avro_long), size = (uint64_t)sync_file_number(file, avro_long);
     sync_file_peek(file, size + SYNC_MARKER_BYTES); /* so that taking the marker leaves the block where it is */
     ByteReader input = byte_reader(sync_file_take(file, size), &file->sticky);
     sync_file_take_marker(file);
@@ -214,16 +201,18 @@ static Error *prepare_write(Arena *arena, WriteSpec *spec) {
     AvroWriter *writer = ARENA_NEW(arena, AvroWriter);
     spec->options = writer;
     sync_writer_init(&writer->sync, arena);
-    Str json, codec = property_get(layout->properties, "avro.output.codec");
+    Str json;
     TRY(check_stated_columns(arena, layout));
     TRY(table_schema(arena, layout, &json, &writer->schema));
 
-    if (codec.len == 0 && layout->settings.compress_output) codec = layout->settings.avro_compression;
-    if (codec.len == 0) codec = layout->settings.compress_output ? STR("deflate") : STR("null");
-    TRY(find_codec(codec, &writer->sync.codec));
+    const NamedCodec *codec;
+    Str setting = layout->settings.avro_compression.len ? layout->settings.avro_compression : STR("deflate");
+    TRY(named_codec_choose(arena, AVRO_CODECS, layout->properties, "avro.output.codec",
+                           layout->settings.compress_output ? setting : STR(""), &codec));
+    writer->sync.codec = codec->codec;
 
     Property metadata[] = {{STR("avro.schema"), json},
-                           {STR("avro.codec"), codec},
+                           {STR("avro.codec"), str_from(codec->name)},
                            {STR("writer.time.zone"), STR("UTC")},
                            {STR("writer.proleptic"), layout->settings.julian_calendar ? STR("false") : STR("true")}};
     Buffer *out = &writer->sync.header;

@@ -13,7 +13,7 @@
 #include "storage/formats/serde/avro_schema.h"
 #include "storage/formats/wire/bytes.h"
 
-static ALWAYS_INLINE int64_t avro_long(ByteReader *input) {
+static inline int64_t avro_long(ByteReader *input) {
     return unzigzag(bytes_varint(input));
 }
 
