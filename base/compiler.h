@@ -11,10 +11,11 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
-/* On x86, the function is compiled a second time for AVX2, and the loader picks the copy that the processor can run.
- * That is for hot loops which the compiler turns into vector instructions. ThreadSanitizer starts too late for it. */
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define VECTORIZED __attribute__((target_clones("avx2", "default")))
+/* On x86, the function is also compiled for AVX2 and for AVX-512, and the loader picks the copy that the processor can
+ * run. That is for hot loops which the compiler turns into vector instructions. ThreadSanitizer starts too late for it.
+ */
+#if defined(__x86_64__) && __GNUC__ >= 12 && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define VECTORIZED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define VECTORIZED
 #endif

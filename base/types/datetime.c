@@ -57,22 +57,8 @@ bool timestamp_parse(Str text, Int128 *out) {
     return timestamp_take(&text, out) && text.len == 0;
 }
 
-static char *print_pair(char *out, uint32_t two_digits) {
-    out[0] = (char)('0' + two_digits / 10);
-    out[1] = (char)('0' + two_digits % 10);
-    return out + 2;
-}
-
-static char *print_part(char *out, char separator, uint32_t two_digits) {
-    *out = separator;
-    return print_pair(out + 1, two_digits);
-}
-
 static char *print_time(char *out, int64_t seconds) {
-    uint32_t second = (uint32_t)floor_remainder(seconds, SECONDS_PER_DAY);
-    out = print_part(out, ' ', second / 3600);
-    out = print_part(out, ':', second / 60 % 60);
-    return print_part(out, ':', second % 60);
+    return time_print_split(out, time_digits((uint32_t)floor_remainder(seconds, SECONDS_PER_DAY)));
 }
 
 static char *print_nanos(char *out, int64_t nanos) {
@@ -82,21 +68,24 @@ static char *print_nanos(char *out, int64_t nanos) {
 
 char *date_print(char *out, int64_t date) {
     CivilDate civil = date_to_civil(date);
-    if (LIKELY(civil.year >= 0 && civil.year <= 9999)) {
-        out = print_pair(print_pair(out, (uint32_t)civil.year / 100), (uint32_t)civil.year % 100);
-    } else {
+    if (UNLIKELY(civil.year < 0 || civil.year > 9999)) {
+        uint64_t year = (uint64_t)(civil.year < 0 ? -civil.year : civil.year);
         *out++ = civil.year < 0 ? '-' : '+';
-        out = digits_print(out, (uint64_t)(civil.year < 0 ? -civil.year : civil.year), 4);
+        if (year > 9999) out = digits_print(out, year / 10000, 1);
+        civil.year = (int64_t)(year % 10000);
     }
-    return print_part(print_part(out, '-', (uint32_t)civil.month), '-', (uint32_t)civil.day);
+    return date_print_split(out, date_digits(civil));
+}
+
+char *fraction_print(char *out, int64_t nanos) {
+    out = print_nanos(out, nanos);
+    while (out[-1] == '0') out--;
+    return out;
 }
 
 char *timestamp_print(char *out, Int128 timestamp) {
     out = print_time(date_print(out, timestamp_date(timestamp)), timestamp_seconds(timestamp));
-    if (timestamp_nanos(timestamp) == 0) return out;
-    out = print_nanos(out, timestamp_nanos(timestamp));
-    while (out[-1] == '0') out--;
-    return out;
+    return timestamp_nanos(timestamp) ? fraction_print(out, timestamp_nanos(timestamp)) : out;
 }
 
 bool year_month_parse(Str text, int64_t *months) {

@@ -52,21 +52,61 @@ static inline int days_in_month(int64_t year, int month) {
  * before a month a straight line, 153 days in 5 months. */
 enum { DAYS_PER_ERA = 146097, DAYS_PER_FOUR_YEARS = 1461, DAYS_FROM_MARCH_0000_TO_1970 = 719468 };
 
-static inline int64_t date_from_civil(CivilDate date) {
-    int64_t year = date.year - (date.month < 3), era = floor_divide(year, 400);
-    uint32_t years = (uint32_t)(year - era * 400), months = (uint32_t)(date.month + 9) % 12;
-    uint32_t days = years * 365 + years / 4 - years / 100 + (153 * months + 2) / 5;
-    return era * DAYS_PER_ERA + days + date.day - 1 - DAYS_FROM_MARCH_0000_TO_1970;
+/* For the years from 1 to a million, which need only unsigned arithmetic of 32 bits. */
+static inline int32_t date_since_year_one(uint32_t year, uint32_t month, uint32_t day) {
+    uint32_t years = year - (month < 3), months = month < 3 ? month + 9 : month - 3;
+    uint32_t days = years * 365 + years / 4 - years / 100 + years / 400 + (153 * months + 2) / 5 + day - 1;
+    return (int32_t)days - DAYS_FROM_MARCH_0000_TO_1970;
 }
 
-static inline CivilDate date_to_civil(int64_t date) {
-    int64_t since_march = date + DAYS_FROM_MARCH_0000_TO_1970, era = floor_divide(since_march, DAYS_PER_ERA);
-    uint32_t quarters = 4 * (uint32_t)(since_march - era * DAYS_PER_ERA) + 3; /* of a day, to place the leap days */
+static inline int64_t date_from_civil(CivilDate date) {
+    int64_t era = floor_divide(date.year, 400) - 1;
+    return era * DAYS_PER_ERA +
+           date_since_year_one((uint32_t)(date.year - era * 400), (uint32_t)date.month, (uint32_t)date.day);
+}
+
+/* For days since March of the year 0, up to a billion. */
+static inline CivilDate date_civil_since_march(uint32_t since_march) {
+    uint32_t quarters = 4 * since_march + 3; /* of a day, to place the leap days */
     uint32_t centuries = quarters / DAYS_PER_ERA, in_century = quarters % DAYS_PER_ERA | 3;
     uint32_t years = centuries * 100 + in_century / DAYS_PER_FOUR_YEARS, days = in_century % DAYS_PER_FOUR_YEARS / 4;
     uint32_t months = (5 * days + 2) / 153;
-    return (CivilDate){era * 400 + years + (months >= 10), (int)(months + 2) % 12 + 1,
+    return (CivilDate){years + (months >= 10), (int)(months >= 10 ? months - 9 : months + 3),
                        (int)(days - (153 * months + 2) / 5 + 1)};
+}
+
+static inline CivilDate date_to_civil(int64_t date) {
+    int64_t since_march = date + DAYS_FROM_MARCH_0000_TO_1970;
+    if (LIKELY(since_march >= 0 && since_march < 1000000000)) return date_civil_since_march((uint32_t)since_march);
+    int64_t era = floor_divide(since_march, DAYS_PER_ERA);
+    CivilDate civil = date_civil_since_march((uint32_t)(since_march - era * DAYS_PER_ERA));
+    civil.year += era * 400;
+    return civil;
+}
+
+/* Printing in two steps, of which the first can be done for several values at once (print_batch.c). It gives the digits
+ * of 20200102, for a year from 0 to 9999, or of 00030405, as digits_split does. */
+
+static inline uint64_t date_digits(CivilDate date) {
+    return digits_split((uint32_t)date.year * 10000 + (uint32_t)(date.month * 100 + date.day));
+}
+
+static inline uint64_t time_digits(uint32_t second_of_day) {
+    return digits_split(second_of_day / 3600 * 10000 + second_of_day / 60 % 60 * 100 + second_of_day % 60);
+}
+
+/* "2020-01-02". */
+static inline char *date_print_split(char *out, uint64_t digits) {
+    uint64_t front = ((uint32_t)digits | (digits >> 32 & UINT16_MAX) << 40) | word_at("0000-00-");
+    memcpy(out, &front, sizeof front);
+    return (char *)memcpy(out + sizeof front, &(uint16_t){(uint16_t)((digits | WORD_OF('0')) >> 48)}, 2) + 2;
+}
+
+/* " 03:04:05". */
+static inline char *time_print_split(char *out, uint64_t digits) {
+    uint64_t text = (digits >> 16 & UINT16_MAX) | (digits >> 32 & UINT16_MAX) << 24 | digits >> 48 << 48;
+    *out = ' ';
+    return (char *)memcpy(out + 1, &(uint64_t){text | word_at("00:00:00")}, sizeof text) + sizeof text;
 }
 
 /* "2020-01-02" or "2020-1-2", with spaces around. What follows the day, such as a time, is ignored. */
@@ -79,6 +119,8 @@ bool timestamp_parse(Str text, Int128 *out);
 bool timestamp_take(Str *text, Int128 *out);
 /* "2020-01-02 03:04:05.12": the fraction has no trailing zeros. */
 char *timestamp_print(char *out, Int128 timestamp);
+/* Just its ".12", for nanoseconds that are not 0. */
+char *fraction_print(char *out, int64_t nanos);
 
 /* "-1-2": years and months. */
 bool year_month_parse(Str text, int64_t *months);

@@ -95,16 +95,10 @@ static char *print_int128_digits(char *out, UInt128 value, int width) {
 }
 
 char *decimal_print(char *out, Int128 unscaled, int scale) {
-    *out = '-';
-    if (scale > 0 && scale < 8 && magnitude_of(unscaled) < POWERS_OF_TEN[8]) { /* the usual case, within one word */
-        uint32_t magnitude = (uint32_t)magnitude_of(unscaled);
-        int count = digits_count(magnitude), whole = MAX_OF(count - scale, 1);
-        uint64_t text = digits_split(magnitude) | WORD_OF('0');
-        uint64_t front = text >> 8 * (8 - scale - whole), back = text >> 8 * (8 - scale) << 8 | '.';
-        out = (char *)memcpy(out + (unscaled < 0), &front, sizeof front) + whole;
-        return (char *)memcpy(out, &back, sizeof back) + 1 + scale;
-    }
+    if (scale < 8 && magnitude_of(unscaled) < POWERS_OF_TEN[8])
+        return digits_print_split(out, unscaled < 0, digits_split((uint32_t)magnitude_of(unscaled)), scale);
 
+    *out = '-';
     char *end = print_int128_digits(out + (unscaled < 0), magnitude_of(unscaled), scale + 1);
     if (scale == 0) return end;
     char carried = '.';

@@ -52,6 +52,16 @@ static inline uint64_t digits_split(uint32_t value) {
     return tens | (pairs - 10 * tens) << 8;
 }
 
+/* Prints eight split digits, of which the last `scale` (below 8) follow a point. It may write 17 bytes. */
+static inline char *digits_print_split(char *out, bool negative, uint64_t digits, int scale) {
+    int whole = 8 - scale, zeros = __builtin_ctzll(digits | UINT64_C(1) << 8 * (whole - 1)) / 8;
+    uint64_t text = digits | WORD_OF('0');
+    *out = '-';
+    out = (char *)memcpy(out + negative, &(uint64_t){text >> 8 * zeros}, sizeof text) + whole - zeros;
+    if (scale == 0) return out;
+    return (char *)memcpy(out, &(uint64_t){text >> 8 * whole << 8 | '.'}, sizeof text) + 1 + scale;
+}
+
 /* Pieces of the parsers. Each takes what it names off the front of *text, if it is there. */
 
 static inline bool char_is_digit(char c) {

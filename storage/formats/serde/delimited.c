@@ -303,7 +303,7 @@ static Error *encode_row(const TextOptions *options, const Batch *batch, size_t 
 }
 
 /* A loop that compilers turn into vector instructions. */
-static size_t count_field_ends(Str text, char delimiter) {
+static VECTORIZED size_t count_field_ends(Str text, char delimiter) {
     enum { STRIDE = 128 };
     size_t count = 0, at = 0;
     for (; at + STRIDE <= text.len; at += STRIDE) {

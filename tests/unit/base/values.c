@@ -216,12 +216,52 @@ static void a_character_may_span_two_pieces(void **state) {
     arena_destroy(arena);
 }
 
+/* Values of every size and sign, of which an eighth are NULL. */
+static Vector *random_column(Arena *arena, const char *type_name, size_t count, uint64_t *seed) {
+    const Type *type;
+    assert_null(type_parse(arena, str_from(type_name), &type));
+    Vector *column = vector_create(arena, type, count);
+    for (size_t row = 0; row < count; row++) {
+        int bits = type->kind == TYPE_DATE ? 24 : type->kind == TYPE_TIMESTAMP ? 41 : 56;
+        int64_t value = (int64_t)next_random(seed) >> (63 - (int)(next_random(seed) % (uint64_t)bits));
+        int64_t nanos = (int64_t)(next_random(seed) % 1000 * POWERS_OF_TEN[next_random(seed) % 7] * (row % 2));
+        if (type->kind == TYPE_TIMESTAMP)
+            column->int128s[row] = timestamp_make(value, nanos);
+        else
+            cell_set_decimal(column, row, value);
+        if (next_random(seed) % 8 == 0) cell_set_null(column, row);
+    }
+    return column;
+}
+
+static void batches_print_as_their_cells_do(void **state) {
+    (void)state;
+    enum { COUNT = 5001 };
+    static const char *const types[] = {"bigint",        "decimal(18,0)", "decimal(18,2)", "decimal(18,7)",
+                                        "decimal(18,8)", "decimal(38,3)", "date",          "timestamp"};
+    Arena *arena = arena_create();
+    uint64_t seed = 5;
+    Batch batch = batch_create(arena, COUNT_OF(types), COUNT);
+    for (size_t i = 0; i < COUNT_OF(types); i++) batch.columns[i] = random_column(arena, types[i], COUNT, &seed);
+
+    Buffer together = {.arena = arena}, apart = {.arena = arena};
+    batch_print(arena, &batch, '\t', STR("NULL"), &together, NULL);
+    for (size_t row = 0; row < COUNT; row++)
+        for (size_t i = 0; i < COUNT_OF(types); i++) {
+            cell_print(&apart, batch.columns[i], row);
+            buffer_add_char(&apart, i + 1 < COUNT_OF(types) ? '\t' : '\n');
+        }
+    assert_true(str_equal(buffer_str(&together), buffer_str(&apart)));
+    arena_destroy(arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parsed_cells_print_as_hive_does),
         cmocka_unit_test(doubles_parse_as_the_c_library_does),
         cmocka_unit_test(doubles_print_the_nearest_of_the_fewest_digits),
         cmocka_unit_test(dates_agree_with_the_c_library),
+        cmocka_unit_test(batches_print_as_their_cells_do),
         cmocka_unit_test(decimals_round_half_away_from_zero),
         cmocka_unit_test(characters_are_counted_and_checked),
         cmocka_unit_test(a_character_may_span_two_pieces),
