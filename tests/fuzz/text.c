@@ -4,10 +4,7 @@
 #include "base/types/convert.h"
 #include "engine/commands/load/csv_conversion.h"
 #include "engine/commands/load/text_profile.h"
-
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include "tests/fuzz/input_file.h"
 
 #define SCALARS "s:string,i:int,m:decimal(20,3),d:double,f:float,t:timestamp,c:char(3),o:boolean,y:date,b:binary"
 #define NESTED "a:array<string>,p:map<int,struct<x:bigint,y:array<double>>>"
@@ -30,26 +27,6 @@ static const struct {
     {&SERDE_REGEX, "s:string,i:int", "input.regex=(.*),(\\d+)?", false},
     {&SERDE_OPENX_JSON, SCALARS "," NESTED, "ignore.malformed.json=true mapping.s=S dots.in.keys=true", false},
 };
-
-static void require(bool condition) {
-    if (!condition) abort();
-}
-
-static DataFile make_file(Arena *arena, int descriptor, Str bytes) {
-    require(ftruncate(descriptor, 0) == 0 && pwrite(descriptor, bytes.ptr, bytes.len, 0) == (ssize_t)bytes.len);
-    return (DataFile){.path = str_format(arena, "/proc/self/fd/%d", descriptor), .size = bytes.len};
-}
-
-static ReadSpec make_spec(Arena *arena, const char *columns, const char *properties) {
-    const Type *row;
-    require(!type_parse(arena, str_format(arena, "struct<%s>", columns), &row));
-    ReadSpec spec = {.wanted = memset(arena_alloc(arena, row->child_count), true, row->child_count), .batch_rows = 5};
-    for (size_t i = 0; i < row->child_count; i++)
-        LIST_PUSH(arena, &spec.layout.columns, (Column){.name = row->names[i], .type = row->children[i]});
-    for (Str rest = str_from(properties), value, key; str_split(&rest, ' ', &value);)
-        if (value.len && str_split(&value, '=', &key)) property_set(arena, &spec.layout.properties, key, value);
-    return spec;
-}
 
 typedef struct {
     Buffer printed, written;
@@ -108,17 +85,14 @@ static void check_as_load(Arena *arena, const ReadSpec *spec, const DataFile *fi
     if (header) require(!csv_plan_conversion(arena, &decoder.options, header, &(LoadFile){.data = *file}));
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size < 2) return 0;
     Arena *arena = arena_create();
     size_t chosen = data[0] % COUNT_OF(CASES);
     const Container *container = &CONTAINER_TEXT;
-    ReadSpec spec = make_spec(arena, CASES[chosen].columns, CASES[chosen].properties);
+    ReadSpec spec = input_spec(arena, CASES[chosen].columns, CASES[chosen].properties, 5);
     spec.layout.format = format_find(str_from(CASES[chosen].serde->class_name));
-    int descriptor = memfd_create("fuzz", 0);
-    DataFile file = make_file(arena, descriptor, (Str){(const char *)data + 1, size - 1});
+    DataFile file = input_file(arena, (Str){(const char *)data + 1, size - 1});
 
     check_as_load(arena, &spec, &file);
     Rows whole = read_rows(arena, container, &spec, file, 0);
@@ -128,10 +102,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     Str written = buffer_str(&whole.written);
     if (CASES[chosen].round_trips && !whole.refused) {
-        Rows again = read_rows(arena, container, &spec, make_file(arena, descriptor, written), 0);
+        Rows again = read_rows(arena, container, &spec, input_file(arena, written), 0);
         require(str_equal(buffer_str(&whole.printed), buffer_str(&again.printed)));
     }
-    close(descriptor);
     arena_destroy(arena);
     return 0;
 }

@@ -138,12 +138,13 @@ AVX512 static inline uint64_t match_avx512(const char *block, char c) {
     return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(block), _mm512_set1_epi8(c));
 }
 
-/* One instruction packs the numbers of the set bits into bytes, which are then widened 16 at a time. */
+/* One instruction packs the numbers of the set bits into bytes, which are then widened 16 at a time. Its form
+ * that zeroes the other bytes is avoided, since on AMD processors that waits for the block before. */
 AVX512 static inline void flatten_avx512(uint32_t *out, uint32_t base, uint64_t bits) {
     const __m512i zero_to_63 =
         _mm512_set_epi64(0x3f3e3d3c3b3a3938, 0x3736353433323130, 0x2f2e2d2c2b2a2928, 0x2726252423222120,
                          0x1f1e1d1c1b1a1918, 0x1716151413121110, 0x0f0e0d0c0b0a0908, 0x0706050403020100);
-    __m512i positions = _mm512_maskz_compress_epi8(bits, zero_to_63);
+    __m512i positions = _mm512_mask_compress_epi8(zero_to_63, bits, zero_to_63);
     int done = 0;
     do {
         __m512i sixteen = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(positions));
@@ -225,6 +226,7 @@ static void find_lines(DelimiterIndex *index, const char *text) {
     uint32_t width = line_count ? count / line_count : 0, line = 1;
     lines[0] = 0;
     for (; line <= line_count && text[ends[line * width]] == '\n'; line++) lines[line] = line * width;
+    index->width = line > line_count ? width : 0;
     if (line > line_count) return;
 
     line = 1;

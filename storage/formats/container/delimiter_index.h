@@ -29,6 +29,7 @@ typedef struct {
     Arena *arena;
     uint32_t *ends, *lines;
     size_t count, line_count, capacity; /* the counts leave out entry 0 */
+    uint32_t width;                     /* the fields of every line, or 0 if lines differ in that */
 } DelimiterIndex;
 
 /* The text ends with a line feed, and the 64 bytes after it may be read. */

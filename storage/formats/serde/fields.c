@@ -3,7 +3,7 @@
 #include "base/text/utf8.h"
 #include "base/types/convert.h"
 #include "base/types/decimal.h"
-#include "storage/formats/serde/short_numbers.h"
+#include "storage/formats/serde/column_parser.h"
 
 #include <ctype.h>
 #include <float.h>
@@ -29,6 +29,17 @@ static ALWAYS_INLINE Str locate(const IndexedColumn *column, uint32_t gap, bool 
     return (Str){column->text + start, column->ends[takes_rest ? line_end : entry + 1] - start};
 }
 
+/* The same, if every line has `width` fields, and the column is one of them. */
+static ALWAYS_INLINE Str locate_in_grid(const IndexedColumn *column, uint32_t gap, size_t row) {
+    const uint32_t *entry = column->ends + column->lines[0] + column->column + row * column->width;
+    uint32_t start = entry[0] + gap;
+    return (Str){column->text + start, entry[1] - start};
+}
+
+static bool is_in_grid(const IndexedColumn *column) {
+    return column->column < column->width;
+}
+
 static uint32_t gap_before(const TextOptions *options, const IndexedColumn *column) {
     return column->column == 0 ? 1 : (uint32_t)options->rules.delimiter.len;
 }
@@ -41,6 +52,16 @@ static void locate_all(const TextOptions *options, IndexedColumn column, Selecti
     const NullMarker null = options->null;
     uint32_t gap = gap_before(options, &column);
     bool rest = takes_rest(options, &column), may_be_blank = options->blank_is_null && column.column == 0;
+    if (is_in_grid(&column) && !rest && !(may_be_blank && column.width == 1)) {
+        bool may_be_null = false;
+        for (size_t k = 0; k < rows.count; k++) {
+            fields[k] = locate_in_grid(&column, gap, rows.rows[k]);
+            may_be_null |= fields[k].len == null.text.len;
+        }
+        for (size_t k = 0; may_be_null && k < rows.count; k++) fields[k] = field_unless_marker(&null, fields[k]);
+        return;
+    }
+
     FOR_EACH_ROW (row, rows) {
         Str field = locate(&column, gap, rest, row);
         bool missing = !field.ptr || (may_be_blank && *field.ptr == '\n' && field.len == 0);
@@ -103,9 +124,10 @@ static Str decode_binary(Arena *arena, Str field) {
 
 /* Scalars. */
 
-static Vector *convert_strings(const TextOptions *options, Arena *arena, const Type *type, Str *fields, size_t count) {
+static VECTORIZED Vector *convert_strings(const TextOptions *options, Arena *arena, const Type *type, Str *fields,
+                                          size_t count) {
     Vector *vector = vector_create(arena, type, 0);
-    uint8_t *nulls = arena_alloc(arena, count), any = 0;
+    uint8_t *restrict nulls = arena_alloc(arena, count), any = 0;
     for (size_t row = 0; row < count; row++) any |= nulls[row] = !fields[row].ptr;
     *vector =
         (Vector){.type = type, .mask = SIZE_MAX, .strs = fields, .nulls = nulls, .has_nulls = any, .capacity = count};
@@ -178,8 +200,6 @@ static ALWAYS_INLINE bool parse_usual(TypeKind kind, const Type *type, Vector *v
     case TYPE_DECIMAL: return parse_decimal(type, field, vector, row);
     case TYPE_FLOAT:
     case TYPE_DOUBLE: return parse_floating(kind == TYPE_FLOAT, field, &vector->doubles[row]);
-    case TYPE_DATE: return field.len == 10 && swar_date(field.ptr, &vector->ints[row]);
-    case TYPE_TIMESTAMP: return swar_timestamp(field, &vector->int128s[row]);
     default: return false;
     }
 }
@@ -205,34 +225,50 @@ typedef struct {
     const uint32_t *rows;
 } FieldSource;
 
-static ALWAYS_INLINE Str field_at(const FieldSource *source, bool is_listed, size_t k) {
-    return is_listed ? source->listed[k] : locate(&source->column, source->gap, false, source->rows[k]);
+static ALWAYS_INLINE Str field_at(const FieldSource *source, size_t k) {
+    return source->listed ? source->listed[k] : locate(&source->column, source->gap, false, source->rows[k]);
 }
 
-static ALWAYS_INLINE void load_words(FieldSource source, bool is_listed, size_t count, int64_t *restrict words,
+/* `width` is a constant: the words to load of each field. */
+static ALWAYS_INLINE void load_words(FieldSource source, size_t count, size_t width, uint64_t *restrict words,
                                      uint32_t *restrict lengths) {
-    for (size_t k = 0; k < count; k++) {
-        Str field = field_at(&source, is_listed, k);
+    static const char nothing[TIMESTAMP_WORDS * sizeof *words];
+    bool in_grid = !source.listed && is_in_grid(&source.column);
+    for (size_t k = 0; in_grid && k < count; k++) {
+        Str field = locate_in_grid(&source.column, source.gap, source.rows[k]);
         lengths[k] = (uint32_t)field.len;
-        words[k] = LIKELY(field.ptr) ? (int64_t)word_at(field.ptr) : 0;
+        memcpy(words + k * width, field.ptr, width * sizeof *words);
+    }
+    for (size_t k = 0; !in_grid && k < count; k++) {
+        Str field = field_at(&source, k);
+        lengths[k] = (uint32_t)field.len;
+        memcpy(words + k * width, field.ptr ? field.ptr : nothing, width * sizeof *words);
     }
 }
 
-/* Parses what it can of a column of short numbers, and returns the rest. The first and last fields show whether it is
- * one. */
-static __attribute__((noinline)) Selection parse_short_numbers(Arena *arena, FieldSource source, Vector *vector) {
-    size_t count = vector->capacity;
-    if (count == 0 || !short_numbers_suit(vector->type) ||
-        field_at(&source, source.listed, 0).len > SHORT_NUMBER_BYTES ||
-        field_at(&source, source.listed, count - 1).len > SHORT_NUMBER_BYTES)
+/* Leaves to column_parser.h what it can parse, and returns the other rows. The first and last fields show whether a
+ * column's numbers are short enough for it. */
+static __attribute__((noinline)) Selection parse_together(const FieldConverter *converter, FieldSource source,
+                                                          Vector *vector) {
+    Arena *arena = converter->arena;
+    size_t count = vector->capacity, width = column_parser_words(vector->type), size = width * sizeof(uint64_t);
+    bool formatted = vector->type->kind == TYPE_TIMESTAMP && converter->options->timestamp_formats;
+    if (count == 0 || width == 0 || formatted ||
+        (width == NUMBER_WORDS && MIN_OF(field_at(&source, 0).len, field_at(&source, count - 1).len) > size))
         return selection_all(arena, count);
 
     uint32_t *lengths = arena_alloc(arena, count * sizeof *lengths);
-    if (source.listed)
-        load_words(source, true, count, vector->ints, lengths);
-    else
-        load_words(source, false, count, vector->ints, lengths);
-    return short_numbers_parse(vector, lengths, count);
+    ArenaMark mark = arena_mark(arena);
+    uint64_t *words = arena_alloc(arena, count * size);
+    switch (width) {
+    case NUMBER_WORDS: load_words(source, count, NUMBER_WORDS, words, lengths); break;
+    case DATE_WORDS: load_words(source, count, DATE_WORDS, words, lengths); break;
+    default: load_words(source, count, TIMESTAMP_WORDS, words, lengths); break;
+    }
+    Selection rest =
+        column_parser_run(vector, words, lengths, source.listed ? NO_NULL_MARKER : converter->options->null);
+    arena_rewind(arena, mark);
+    return rest;
 }
 
 static ALWAYS_INLINE void parse_rows(TypeKind kind, FieldConverter *converter, FieldSource source, Selection rows,
@@ -243,7 +279,7 @@ static ALWAYS_INLINE void parse_rows(TypeKind kind, FieldConverter *converter, F
     Vector cells = *vector;
 
     FOR_EACH_ROW (k, rows) {
-        Str field = field_at(&source, source.listed, k);
+        Str field = field_at(&source, k);
         if (field.len == 0 || (!source.listed && field.len == null.text.len && !field_unless_marker(&null, field).ptr))
             cell_set_null(vector, k);
         else if (UNLIKELY(!parse_usual(kind, &type, &cells, k, field)))
@@ -253,16 +289,13 @@ static ALWAYS_INLINE void parse_rows(TypeKind kind, FieldConverter *converter, F
 
 static Vector *parse_column(FieldConverter *converter, const Type *type, FieldSource source, size_t count) {
     Vector *vector = vector_create(converter->arena, type, count);
-    Selection rest = parse_short_numbers(converter->arena, source, vector);
-    bool formatted = type->kind == TYPE_TIMESTAMP && converter->options->timestamp_formats;
-    switch (formatted ? TYPE_VOID : type_is_integer(type) ? TYPE_BIGINT : type->kind) {
+    Selection rest = parse_together(converter, source, vector);
+    switch (type_is_integer(type) ? TYPE_BIGINT : type->kind) {
     case TYPE_BOOLEAN: parse_rows(TYPE_BOOLEAN, converter, source, rest, vector); break;
     case TYPE_BIGINT: parse_rows(TYPE_BIGINT, converter, source, rest, vector); break;
     case TYPE_DECIMAL: parse_rows(TYPE_DECIMAL, converter, source, rest, vector); break;
     case TYPE_FLOAT: parse_rows(TYPE_FLOAT, converter, source, rest, vector); break;
     case TYPE_DOUBLE: parse_rows(TYPE_DOUBLE, converter, source, rest, vector); break;
-    case TYPE_DATE: parse_rows(TYPE_DATE, converter, source, rest, vector); break;
-    case TYPE_TIMESTAMP: parse_rows(TYPE_TIMESTAMP, converter, source, rest, vector); break;
     default: parse_rows(TYPE_VOID, converter, source, rest, vector); break;
     }
     return vector;

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     const char *text;
     const uint32_t *ends, *lines; /* the index's, from the batch's first line on */
-    uint32_t column;
+    uint32_t column, width;       /* the width is the index's too */
 } IndexedColumn;
 
 /* A row's field as it is written, quotes and escapes included. */

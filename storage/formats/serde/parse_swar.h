@@ -12,7 +12,7 @@
  * false to leave the field to it. */
 #pragma once
 
-#include "base/types/datetime.h"
+#include "base/types/number.h"
 
 /* Eight characters as the digits that they would be. */
 static ALWAYS_INLINE uint64_t swar_digits(const char *at) {
@@ -85,52 +85,4 @@ static ALWAYS_INLINE bool swar_fraction(Str field, uint64_t *number, size_t *pla
         return false;
     *number = whole * POWERS_OF_TEN[*places] + part;
     return true;
-}
-
-/* Checks eight bytes against a layout such as "00:00:00", and gives at each byte the two-digit number that starts
- * there. */
-static ALWAYS_INLINE bool swar_pairs(const char *at, const char *layout, uint64_t *pairs) {
-    uint64_t shape = word_at(layout), digits = word_at(at) ^ shape;
-    uint64_t punctuation = (((shape ^ WORD_OF('0')) + WORD_OF(0x7f)) >> 7 & WORD_OF(1)) * 0xff;
-    *pairs = digits * 10 + (digits >> 8);
-    return !(swar_non_digits(digits) | (digits & punctuation));
-}
-
-static ALWAYS_INLINE uint32_t swar_pair(uint64_t pairs, int position) {
-    return (uint8_t)(pairs >> 8 * position);
-}
-
-/* The ten bytes of "2020-01-02". February 29 is left to cell_parse. */
-static ALWAYS_INLINE bool swar_date(const char *at, int64_t *out) {
-    static const uint16_t days_before[] = {0, 0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
-    enum { DAYS_FROM_0000_TO_1970 = 719528 };
-    uint64_t front, back;
-    if (!swar_pairs(at, "0000-00-", &front) || !swar_pairs(at + 2, "00-00-00", &back)) return false;
-    uint32_t year = swar_pair(front, 0) * 100 + swar_pair(front, 2), month = swar_pair(back, 3),
-             day = swar_pair(back, 6) - 1;
-    if (month > 12 || day >= (uint32_t)(days_before[month + 1] - days_before[month])) return false;
-
-    uint32_t februaries = year + (month > 2);
-    uint32_t leap_days = (februaries + 3) / 4 - (februaries + 99) / 100 + (februaries + 399) / 400;
-    *out = (int64_t)(year * 365 + leap_days + days_before[month] + day) - DAYS_FROM_0000_TO_1970;
-    return true;
-}
-
-/* "2020-01-02 03:04:05", with any fraction. */
-static ALWAYS_INLINE bool swar_timestamp(Str field, Int128 *out) {
-    enum { TIME = 11, POINT = 19 };
-    int64_t date;
-    uint64_t time, nanos = 0;
-    if (field.len < POINT || (field.ptr[TIME - 1] != ' ' && field.ptr[TIME - 1] != 'T')) return false;
-    if (!swar_date(field.ptr, &date) || !swar_pairs(field.ptr + TIME, "00:00:00", &time)) return false;
-
-    if (field.len > POINT) {
-        Str digits = str_slice(field, POINT + 1, field.len);
-        if (field.ptr[POINT] != '.' || digits.len > 9 || !swar_unsigned(digits, &nanos)) return false;
-        nanos *= POWERS_OF_TEN[9 - digits.len];
-    }
-
-    uint32_t hour = swar_pair(time, 0), minute = swar_pair(time, 3), second = swar_pair(time, 6);
-    *out = timestamp_make(date * SECONDS_PER_DAY + hour * 3600 + minute * 60 + second, (int64_t)nanos);
-    return hour < 24 && minute < 60 && second < 60;
 }

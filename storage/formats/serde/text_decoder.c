@@ -58,7 +58,7 @@ Error *text_decoder_next(TextDecoder *decoder, Arena *scratch, size_t *count) {
 
 static IndexedColumn indexed_column(const TextDecoder *decoder, size_t column) {
     return (IndexedColumn){decoder->text.ptr, decoder->index.ends, decoder->index.lines + decoder->first,
-                           (uint32_t)column};
+                           (uint32_t)column, decoder->index.width};
 }
 
 Str text_decoder_field(const TextDecoder *decoder, size_t row, size_t column) {

@@ -39,7 +39,7 @@ static Error *parse_options(Arena *arena, const FileLayout *layout, const WriteS
                          .columns = layout->columns,
                          .in_lines = layout->format->container->holds_lines,
                          .rules = DELIMIT_LINES,
-                         .null = {.text.len = SIZE_MAX}};
+                         .null = NO_NULL_MARKER};
     if (out->in_lines) TRY(parse_line_options(layout, out));
 
     Str encoding = property_get(properties, "serialization.encoding");

@@ -3,7 +3,7 @@
  * All are read in the same steps, whatever container holds the records:
  *
  *     text_decoder.h      finds where each field ends (container/delimiter_index.h), and cuts the records into batches
- *     fields.h            turns the fields of one column into a vector (short_numbers.h, parse_swar.h)
+ *     fields.h            turns the fields of one column into a vector (column_parser.h, parse_swar.h)
  *
  * text_encoder.h goes the other way. A TextSerDe supplies what differs; regex.c is the shortest example. */
 #pragma once
@@ -17,9 +17,11 @@ enum { FIELD_PADDING = 64 };
 
 /* Text that stands for NULL, laid out so that a field is compared with it without a branch. */
 typedef struct {
-    Str text;            /* len is SIZE_MAX when there is none */
+    Str text;
     uint64_t word, mask; /* its first eight bytes */
 } NullMarker;
+
+#define NO_NULL_MARKER ((NullMarker){.text.len = SIZE_MAX})
 
 /* A layout's properties, parsed. */
 typedef struct {
@@ -83,5 +85,5 @@ NullMarker null_marker_make(Str text);
 static inline Str field_unless_marker(const NullMarker *null, Str field) {
     bool same = (field.len == null->text.len) & ((word_at(field.ptr) & null->mask) == null->word);
     if (UNLIKELY(null->text.len > sizeof null->word) && same) same = str_equal(field, null->text);
-    return (Str){same ? NULL : field.ptr, same ? 0 : field.len};
+    return (Str[]){field, {0}}[same]; /* a table, since a branch on NULLs would often be mispredicted */
 }

@@ -27,6 +27,8 @@ static void check_index(const DelimiterIndex *index, const DelimiterRules *rules
     }
     assert_int_equal(index->count, count);
     assert_int_equal(index->line_count, lines);
+    for (size_t line = 0; index->width && line <= lines; line++)
+        assert_int_equal(index->lines[line], line * index->width);
 }
 
 static void every_kernel_finds_the_same_delimiters(void **state) {
@@ -64,6 +66,8 @@ static Str random_field(Arena *arena, uint64_t *seed) {
                                          "2###-0#-1# 1#:3#:##.##########",
                                          "####-##-##",
                                          "####-02-2#T##:##:##",
+                                         "000#-1#-3# 2#:5#:6#.#########",
+                                         "19##-12-2# 1#:5#:5#.#########",
                                          "true",
                                          "false"};
     const char *shape = shapes[below(seed, COUNT_OF(shapes))];
