@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "base/os/sandbox.h"
 #include "base/os/system.h"
+#include "base/parallel.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -17,6 +18,7 @@
 
 enum {
     REMOVE_DESCRIPTORS = 16,
+    ENTRIES_PER_TASK = 512, /* of a folder, which are looked at on several threads */
     /* Past this many files, one sync of the whole file system is cheaper than one of each. */
     MOST_SYNCED_ALONE = 64,
 };
@@ -51,25 +53,46 @@ Error *fs_stat(const char *path, FsEntry *out) {
     return stat_at(AT_FDCWD, path, str_from(path), out);
 }
 
-static int compare_entries(const void *a, const void *b) {
+static int compare_paths(const void *a, const void *b) {
     return str_compare(((const FsEntry *)a)->path, ((const FsEntry *)b)->path);
 }
 
-static void sort_entries(FsEntryList entries) {
-    if (entries.count > 1) qsort(entries.at, entries.count, sizeof *entries.at, compare_entries);
+static int compare_names(const void *a, const void *b) {
+    return str_compare(((const FsEntry *)a)->name, ((const FsEntry *)b)->name);
+}
+
+typedef struct {
+    int folder;
+    FsEntryList entries;
+} Listing;
+
+static Error *stat_entries(void *context, const Task *task) {
+    const Listing *listing = context;
+    size_t first = task->index * ENTRIES_PER_TASK, end = MIN_OF(first + ENTRIES_PER_TASK, listing->entries.count);
+    for (FsEntry *entry = listing->entries.at + first; entry < listing->entries.at + end; entry++)
+        TRY(stat_at(listing->folder, entry->name.ptr, entry->path, entry));
+    return NULL;
 }
 
 static Error *read_folder(Arena *arena, DIR *stream, const char *folder, FsEntryList *out) {
-    for (;;) {
-        errno = 0;
-        const struct dirent *found = readdir(stream);
-        if (!found) return errno ? error_system("cannot list %s", folder) : NULL;
+    FsEntryList named = {0};
+    errno = 0;
+    for (const struct dirent *found; (found = readdir(stream)); errno = 0) {
         Str name = str_from(found->d_name);
         if (str_is(name, ".") || str_is(name, "..")) continue;
-        FsEntry entry;
-        TRY(stat_at(dirfd(stream), name.ptr, path_join(arena, str_from(folder), name), &entry));
-        if (entry.kind != FS_MISSING) LIST_PUSH(arena, out, entry);
+        Str path = path_join(arena, str_from(folder), name);
+        LIST_PUSH(arena, &named, (FsEntry){.name = path_name(path), .path = path});
     }
+    if (errno) return error_system("cannot list %s", folder);
+    if (named.count > 1) qsort(named.at, named.count, sizeof *named.at, compare_names);
+
+    Listing listing = {dirfd(stream), named};
+    size_t tasks = (named.count + ENTRIES_PER_TASK - 1) / ENTRIES_PER_TASK;
+    TRY(tasks > 1 ? parallel_for(system_cores(), tasks, stat_entries, &listing) : stat_entries(&listing, &(Task){0}));
+    *out = (FsEntryList){named.at, 0, named.capacity};
+    for (size_t i = 0; i < named.count; i++)
+        if (named.at[i].kind != FS_MISSING) out->at[out->count++] = named.at[i];
+    return NULL;
 }
 
 Error *fs_list(Arena *arena, const char *folder, FsEntryList *out) {
@@ -79,7 +102,6 @@ Error *fs_list(Arena *arena, const char *folder, FsEntryList *out) {
     if (!stream) return errno == ENOENT ? NULL : error_system("cannot list %s", folder);
     Error *error = read_folder(arena, stream, folder, out);
     closedir(stream);
-    sort_entries(*out);
     return error;
 }
 
@@ -105,7 +127,7 @@ Error *fs_glob(Arena *arena, Str folder, Str pattern, FsEntryList *out) {
         if (entry.kind != FS_MISSING) LIST_PUSH(arena, out, entry);
     }
     globfree(&matches);
-    sort_entries(*out);
+    if (out->count > 1) qsort(out->at, out->count, sizeof *out->at, compare_paths);
     return error;
 }
 

@@ -14,7 +14,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-enum { CHUNK_BYTES = 1 << 20, EARLY_WRITE_BYTES = 64 << 10 };
+enum { CHUNK_BYTES = 512 << 10 /* small enough for malloc to reuse */, EARLY_WRITE_BYTES = 64 << 10 };
 
 /* Open files. */
 
