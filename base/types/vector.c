@@ -1,6 +1,6 @@
 #include "base/types/vector.h"
 
-static size_t cell_size(Phys phys) {
+size_t phys_cell_size(Phys phys) {
     static const size_t sizes[] = {
         [PHYS_INT] = sizeof(int64_t), [PHYS_INT128] = sizeof(Int128), [PHYS_DOUBLE] = sizeof(double),
         [PHYS_STR] = sizeof(Str),     [PHYS_LIST] = sizeof(Range),    [PHYS_STRUCT] = 0,
@@ -8,30 +8,32 @@ static size_t cell_size(Phys phys) {
     return sizes[phys];
 }
 
-Selection selection_all(Arena *arena, size_t count) {
+VECTORIZED Selection selection_all(Arena *arena, size_t count) {
     uint32_t *rows = arena_alloc(arena, count * sizeof *rows);
     for (uint32_t row = 0; row < (uint32_t)count; row++) rows[row] = row;
     return (Selection){rows, count};
 }
 
-Selection selection_not_null(Arena *arena, Selection selection, const Vector *vector) {
+/* Writes four entries, of which the first are `first` plus the position of each set bit, and returns how many. */
+static ALWAYS_INLINE size_t list_four(uint32_t *out, uint32_t first, uint64_t bits) {
+    static const uint32_t positions[16][4] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
+                                              {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
+                                              {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    for (size_t i = 0; i < 4; i++) out[i] = first + positions[bits][i];
+    return (size_t)__builtin_popcountll(bits);
+}
+
+VECTORIZED Selection selection_not_null(Arena *arena, Selection selection, const Vector *vector) {
     if (!vector->has_nulls || selection.count == 0) return selection;
     if (vector_is_constant(vector)) return (Selection){selection.rows, cell_is_null(vector, 0) ? 0 : selection.count};
 
     uint32_t *restrict rows = arena_alloc(arena, selection.count * sizeof *rows);
     const uint8_t *nulls = vector->nulls;
     size_t count = 0, next = 0;
-    /* Where every row is chosen, eight are tested at once, since most runs of eight have no NULL. */
-    for (; selection_is_all(selection) && next + 8 <= selection.count; next += 8) {
-        if (word_at(nulls + next) == 0) {
-            memcpy(rows + count, selection.rows + next, 8 * sizeof *rows);
-            count += 8;
-            continue;
-        }
-        for (size_t row = next; row < next + 8; row++) {
-            rows[count] = (uint32_t)row;
-            count += !nulls[row];
-        }
+    for (bool is_all = selection_is_all(selection); is_all && next + 8 <= selection.count; next += 8) {
+        uint64_t present = flags_to_bits(nulls + next) ^ UINT8_MAX;
+        count += list_four(rows + count, (uint32_t)next, present % 16);
+        count += list_four(rows + count, (uint32_t)next + 4, present / 16);
     }
     for (; next < selection.count; next++) {
         rows[count] = selection.rows[next];
@@ -44,7 +46,7 @@ Selection selection_not_null(Arena *arena, Selection selection, const Vector *ve
 static Vector *create_top(Arena *arena, const Type *type, size_t capacity) {
     Vector *vector = arena_alloc(arena, sizeof(Vector));
     *vector = (Vector){.type = type, .mask = SIZE_MAX, .capacity = capacity};
-    vector->data = arena_alloc(arena, capacity * cell_size(type->phys));
+    vector->data = arena_alloc(arena, capacity * phys_cell_size(type->phys));
     vector->nulls = arena_zalloc(arena, capacity);
     if (type->child_count) vector->children = ARENA_ARRAY(arena, Vector *, type->child_count);
     return vector;
@@ -65,7 +67,7 @@ Vector *vector_create_constant(Arena *arena, const Type *type) {
 }
 
 static void set_null_throughout(Vector *vector) {
-    memset(vector->data, 0, cell_size(vector->type->phys));
+    memset(vector->data, 0, phys_cell_size(vector->type->phys));
     cell_set_null(vector, 0);
     if (vector->type->phys != PHYS_STRUCT) return;
     for (size_t i = 0; i < vector->type->child_count; i++) set_null_throughout(vector->children[i]);
@@ -103,7 +105,7 @@ Vector *vector_retype(Arena *arena, const Vector *vector, const Type *type) {
 }
 
 void vector_reserve(Arena *arena, Vector *vector, size_t capacity) {
-    size_t old = vector->capacity, size = cell_size(vector->type->phys);
+    size_t old = vector->capacity, size = phys_cell_size(vector->type->phys);
     if (capacity <= old) return;
     capacity = MAX_OF(MAX_OF(capacity, 2 * old), 16);
     vector->data = arena_grow(arena, vector->data, old * size, capacity * size);
@@ -132,7 +134,7 @@ static ALWAYS_INLINE void gather_cells(char *restrict to, const char *restrict f
 
 static Vector *gather_flat(Arena *arena, const Vector *from, const uint32_t *rows, size_t count) {
     Vector *to = create_top(arena, from->type, count);
-    size_t size = cell_size(from->type->phys);
+    size_t size = phys_cell_size(from->type->phys);
     if (size == 8) gather_cells(to->data, from->data, 8, rows, count);
     if (size == 16) gather_cells(to->data, from->data, 16, rows, count);
     if (from->has_nulls) gather_cells((char *)to->nulls, (const char *)from->nulls, 1, rows, count);
@@ -150,7 +152,7 @@ Vector *vector_gather(Arena *arena, const Vector *vector, const uint32_t *rows, 
 Vector *vector_slice(Arena *arena, const Vector *vector, size_t start, size_t count) {
     Vector *slice = arena_copy(arena, vector, sizeof(Vector));
     if (vector_is_constant(vector)) return slice;
-    slice->data = (char *)vector->data + start * cell_size(vector->type->phys);
+    slice->data = (char *)vector->data + start * phys_cell_size(vector->type->phys);
     slice->nulls += start;
     slice->capacity = count;
     if (vector->type->phys != PHYS_STRUCT) return slice;
@@ -165,16 +167,17 @@ Vector *vector_flatten(Arena *arena, const Vector *vector, size_t count) {
     return gather_flat(arena, vector, ARENA_ARRAY(arena, uint32_t, count), count);
 }
 
-/* Copies all the strings into one allocation. */
-static void clone_strings(Arena *arena, Vector *vector, size_t count) {
+void vector_clone_strings(Arena *arena, Vector *vector, size_t start, size_t count) {
+    Str *strings = vector->strs + start;
+    const uint8_t *nulls = vector->nulls + start;
     size_t total = 0;
-    for (size_t row = 0; row < count; row++) total += vector->nulls[row] ? 0 : vector->strs[row].len;
+    for (size_t row = 0; row < count; row++) total += strings[row].len &= (size_t)nulls[row] - 1;
+
     char *next = arena_alloc(arena, total);
     for (size_t row = 0; row < count; row++) {
-        Str s = vector->nulls[row] ? (Str){0} : vector->strs[row];
-        if (s.len) memcpy(next, s.ptr, s.len);
-        vector->strs[row] = (Str){next, s.len};
-        next += s.len;
+        Str string = strings[row];
+        strings[row].ptr = next;
+        next = str_put(next, string);
     }
 }
 
@@ -184,10 +187,10 @@ Vector *vector_clone(Arena *arena, const Vector *vector, size_t count) {
     if (type_is_nested(vector->type)) {
         for (size_t row = 0; row < count; row++) cell_clone(arena, clone, row, vector, row);
     } else {
-        memcpy(clone->data, vector->data, count * cell_size(vector->type->phys));
+        memcpy(clone->data, vector->data, count * phys_cell_size(vector->type->phys));
         memcpy(clone->nulls, vector->nulls, count);
         clone->has_nulls = vector->has_nulls;
-        if (vector->type->phys == PHYS_STR) clone_strings(arena, clone, count);
+        if (vector->type->phys == PHYS_STR) vector_clone_strings(arena, clone, 0, count);
     }
     clone->mask = vector->mask;
     return clone;

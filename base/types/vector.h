@@ -59,6 +59,11 @@ static inline bool selection_is_all(Selection selection) {
     return selection.count == 0 || selection.rows[selection.count - 1] == selection.count - 1;
 }
 
+/* Eight bytes that are each 0 or 1, such as NULL flags, as eight bits. The product has them all in its top byte. */
+static inline uint64_t flags_to_bits(const uint8_t *flags) {
+    return word_at(flags) * UINT64_C(0x0102040810204080) >> 56;
+}
+
 Selection selection_all(Arena *arena, size_t count);
 /* The rows of the selection in which the vector is not NULL. */
 Selection selection_not_null(Arena *arena, Selection selection, const Vector *vector);
@@ -90,6 +95,8 @@ Vector *vector_slice(Arena *arena, const Vector *vector, size_t start, size_t co
 Vector *vector_flatten(Arena *arena, const Vector *vector, size_t count);
 /* A copy of the first `count` rows that shares nothing but the type, and so outlives the original. */
 Vector *vector_clone(Arena *arena, const Vector *vector, size_t count);
+/* Gives rows [start, start + count) of a vector of strings their own copies, all in one allocation. */
+void vector_clone_strings(Arena *arena, Vector *vector, size_t start, size_t count);
 
 /* A batch whose columns are still to be set. */
 Batch batch_create(Arena *arena, size_t column_count, size_t count);
@@ -98,6 +105,9 @@ Batch batch_slice(Arena *arena, const Batch *batch, size_t start, size_t count);
 Batch batch_clone(Arena *arena, const Batch *batch);
 
 /* Cells. */
+
+/* The bytes of one cell in a vector, without its NULL flag, its string's bytes or its children. */
+size_t phys_cell_size(Phys phys);
 
 static inline bool vector_is_constant(const Vector *vector) {
     return vector->mask == 0;

@@ -15,17 +15,34 @@ typedef struct {
 typedef struct {
     uint32_t *rows, *items;
     size_t count;
-    bool has_gaps; /* some item is NO_ITEM: its fields are NULL, as for LATERAL VIEW OUTER over an empty array */
 } GeneratedRows;
 
+/* The struct of a row that LATERAL VIEW OUTER keeps though its array is empty. */
 #define NO_ITEM UINT32_MAX
 
-static Vector *gather_field(Arena *scratch, const Vector *field, const GeneratedRows *pairs) {
-    if (!pairs->has_gaps) return vector_gather(scratch, field, pairs->items, pairs->count);
+enum { PAIRS_AT_ONCE = 8 };
+
+/* Writing a few pairs too many is cheaper than a branch on how many there are. */
+static void add_pairs(GeneratedRows *pairs, uint32_t row, Range items) {
+    uint32_t *restrict rows = pairs->rows + pairs->count, *restrict numbers = pairs->items + pairs->count;
+    for (uint32_t done = 0; done < items.count; done += PAIRS_AT_ONCE, rows += PAIRS_AT_ONCE, numbers += PAIRS_AT_ONCE)
+        for (uint32_t k = 0; k < PAIRS_AT_ONCE; k++) {
+            rows[k] = row;
+            numbers[k] = items.start + done + k;
+        }
+    pairs->count += items.count;
+}
+
+/* The fields of a struct that is NULL or missing are NULL. */
+static Vector *gather_field(Arena *scratch, const Vector *structs, size_t index, const GeneratedRows *pairs) {
+    const Vector *field = structs->children[index];
+    uint32_t has_gaps = structs->has_nulls;
+    for (size_t k = 0; k < pairs->count; k++) has_gaps |= pairs->items[k] == NO_ITEM;
+    if (!has_gaps) return vector_gather(scratch, field, pairs->items, pairs->count);
 
     Vector *out = vector_create(scratch, field->type, pairs->count);
     for (size_t k = 0; k < pairs->count; k++) {
-        if (pairs->items[k] == NO_ITEM)
+        if (pairs->items[k] == NO_ITEM || cell_is_null(structs, pairs->items[k]))
             cell_set_null(out, k);
         else
             cell_copy(scratch, out, k, field, pairs->items[k]);
@@ -41,13 +58,12 @@ static Error *emit(Generate *generate, Worker *worker, const Batch *batch, const
         size_t i = generate->kept.at[k];
         out.columns[i] = i < batch->column_count
                              ? vector_gather(worker->scratch, batch->columns[i], pairs->rows, pairs->count)
-                             : gather_field(worker->scratch, structs->children[i - batch->column_count], pairs);
+                             : gather_field(worker->scratch, structs, i - batch->column_count, pairs);
     }
 
     TRY(sink_push(generate->sink.next, worker, &out));
     arena_rewind(worker->scratch, mark);
     pairs->count = 0;
-    pairs->has_gaps = false;
     return NULL;
 }
 
@@ -56,17 +72,18 @@ static Error *push(Sink *sink, Worker *worker, const Batch *batch) {
     Batch result;
     TRY(projection_apply(generate->call, worker, batch, &result));
     const Vector *arrays = result.columns[0], *structs = arrays->children[0];
-    GeneratedRows pairs = {.rows = arena_alloc(worker->scratch, generate->batch_rows * sizeof(uint32_t)),
-                           .items = arena_alloc(worker->scratch, generate->batch_rows * sizeof(uint32_t))};
+    size_t most = generate->batch_rows, size = (most + PAIRS_AT_ONCE) * sizeof(uint32_t);
+    GeneratedRows pairs = {.rows = arena_alloc(worker->scratch, size), .items = arena_alloc(worker->scratch, size)};
 
-    for (size_t row = 0; row < batch->count; row++) {
+    for (uint32_t row = 0; row < batch->count; row++) {
         Range items = cell_is_null(arrays, row) ? (Range){0} : cell_range(arrays, row);
-        for (uint32_t k = 0; k < MAX_OF(items.count, (uint32_t)generate->plan->generate.outer); k++) {
-            bool gap = items.count == 0 || structs->nulls[items.start + k];
-            pairs.has_gaps |= gap;
-            pairs.rows[pairs.count] = (uint32_t)row;
-            pairs.items[pairs.count++] = gap ? NO_ITEM : items.start + k;
-            if (pairs.count < generate->batch_rows) continue;
+        if (items.count == 0 && generate->plan->generate.outer) items = (Range){NO_ITEM, 1};
+
+        while (items.count) {
+            uint32_t count = (uint32_t)MIN_OF(items.count, most - pairs.count);
+            add_pairs(&pairs, row, (Range){items.start, count});
+            items = (Range){items.start + count, items.count - count};
+            if (pairs.count < most) break;
             TRY(emit(generate, worker, batch, structs, &pairs));
             if (sink_is_full(sink)) return NULL;
         }

@@ -1,7 +1,6 @@
 #include "engine/executor/instrument.h"
 
 #include "base/os/system.h"
-#include "engine/executor/memory/column_buffer.h"
 
 void instrument_enter(Worker *worker, PlanCounters *node) {
     if (!worker->timed && !node) return;
@@ -20,7 +19,7 @@ static uint64_t cell_bytes(const Vector *vector, size_t row) {
     if (cell_is_null(vector, row)) return 0;
     Phys phys = vector->type->phys;
     if (phys == PHYS_STR) return cell_str(vector, row).len;
-    if (!type_is_nested(vector->type)) return column_cell_size(vector->type);
+    if (!type_is_nested(vector->type)) return phys_cell_size(vector->type->phys);
 
     Range rows = cell_child_rows(vector, row);
     uint64_t bytes = 0;

@@ -7,6 +7,7 @@
 #include "engine/executor/memory/reservation.h"
 #include "engine/executor/projection.h"
 #include "engine/executor/sort/sort_key.h"
+#include "engine/functions/aggregate/two_phase.h"
 
 enum {
     MOST_LOCAL_GROUPS = 1 << 17,
@@ -17,6 +18,7 @@ enum {
     MOST_SORTED_GROUPS = 5000,
     CACHED_STATE_BYTES = 256 << 10,
     GROUPS_PER_TASK = 1 << 14,
+    PREFETCH_AHEAD = 16,
 };
 
 typedef struct {
@@ -71,34 +73,44 @@ static Batch keys_of(const Aggregator *aggregator, Arena *scratch, const Batch *
     return keys_select(scratch, slots, aggregator->spec.key_slots.at, aggregator->key_types.count);
 }
 
-/* Merges states from rows that hold their bytes, at any alignment. */
-static Error *merge_states(const Aggregator *aggregator, Arena *scratch, const Vector *bytes, Selection rows,
-                           char *const *states) {
-    const AggregatorSpec *spec = &aggregator->spec;
+/* Merges all the states of one group into those of another. */
+static inline Error *merge_states(const AggregatorSpec *spec, Arena *state_arena, Arena *scratch, char *into,
+                                  char *from) {
+    for (const AggregateColumn *column = spec->calls.at; column < LIST_END(spec->calls); column++)
+        TRY(column->expr->function->aggregate->merge(&(AggregateCall){column->expr, state_arena, scratch},
+                                                     into + column->offset, from + column->offset));
+    return NULL;
+}
+
+/* The same from rows that hold the bytes of states, at any alignment. */
+static Error *merge_state_bytes(const AggregatorSpec *spec, Arena *scratch, const Vector *bytes, Selection rows,
+                                char *const *states) {
     char *aligned = arena_alloc(scratch, spec->states_size);
     FOR_EACH_ROW (row, rows) {
         str_put(aligned, cell_str(bytes, row));
-        for (const AggregateColumn *column = spec->calls.at; column < LIST_END(spec->calls); column++)
-            TRY(column->expr->function->aggregate->merge(&(AggregateCall){column->expr, scratch, scratch},
-                                                         states[row] + column->offset, aligned + column->offset));
+        TRY(merge_states(spec, scratch, scratch, states[row], aligned));
     }
     return NULL;
 }
 
-/* Adds the chosen rows to the states of their groups. */
-static Error *update_groups(const Aggregator *aggregator, const GroupTable *table, Arena *scratch, const Batch *slots,
-                            Selection rows, const uint32_t *groups) {
+/* Adds the chosen rows to the states of their groups. `groups` is NULL if there is just one. */
+static VECTORIZED Error *update_groups(const Aggregator *aggregator, const GroupTable *table, Arena *scratch,
+                                       const Batch *slots, Selection rows, const uint32_t *groups) {
     if (aggregator->spec.calls.count == 0) return NULL;
     char **restrict states = arena_alloc(scratch, slots->count * sizeof *states);
     const GroupTable local = *table;
-    if (local.keys.count == 1)
+    const uint32_t in_page = (1U << local.page_bits) - 1; /* keeps NO_ROW within the page */
+    if (!groups)
         for (size_t row = 0, count = slots->count; row < count; row++) states[row] = local.pages.at[0];
+    else if (local.pages.count == 1) /* which the compiler turns into vector instructions */
+        for (size_t row = 0, count = slots->count; row < count; row++)
+            states[row] = local.pages.at[0] + (groups[row] & in_page) * (uint32_t)local.states_size;
     else
         FOR_EACH_ROW (row, rows) states[row] = group_states(&local, groups[row]);
     if (local.keys.count * local.states_size > CACHED_STATE_BYTES)
         FOR_EACH_ROW (row, rows) __builtin_prefetch(states[row], 1);
     if (aggregator->spec.merges_states)
-        return merge_states(aggregator, scratch, slots->columns[slots->column_count - 1], rows, states);
+        return merge_state_bytes(&aggregator->spec, scratch, slots->columns[slots->column_count - 1], rows, states);
 
     for (size_t i = 0; i < aggregator->spec.calls.count; i++) {
         const AggregateColumn *column = &aggregator->spec.calls.at[i];
@@ -166,26 +178,42 @@ Error *aggregator_add(Aggregator *aggregator, Worker *worker, const Batch *slots
 
 /* The second phase. */
 
-static Error *merge_groups(const Aggregator *aggregator, GroupTable *into, Arena *scratch, const GroupTable *from,
-                           const uint32_t *groups, size_t group_count) {
-    ArenaMark mark = arena_mark(scratch);
-    for (size_t count; group_count; groups += count, group_count -= count, arena_rewind(scratch, mark)) {
-        TRY(interrupt_check());
-        count = MIN_OF(group_count, aggregator->exec->batch_rows);
-        Batch keys = batch_gather(scratch, &from->keys, groups, count);
-        const uint32_t *merged = group_table_find(into, scratch, &keys, NULL, true);
-        for (size_t k = 0; k < count && aggregator->spec.calls.count; k++) {
-            __builtin_prefetch(group_states(into, merged[k]));
-            __builtin_prefetch(group_states(from, groups[k]));
-        }
+/* Groups of one table, and the groups of another that have their keys. */
+typedef struct {
+    const Aggregator *aggregator;
+    const GroupTable *from;
+    GroupTable *into;
+    const uint32_t *groups;
+    uint32_t *targets;
+    size_t count;
+} GroupMerge;
 
-        for (size_t i = 0; i < aggregator->spec.calls.count; i++) {
-            const AggregateColumn *column = &aggregator->spec.calls.at[i];
-            AggregateCall call = {column->expr, into->arena, scratch};
-            for (size_t k = 0; k < count; k++)
-                TRY(column->expr->function->aggregate->merge(&call, group_states(into, merged[k]) + column->offset,
-                                                             group_states(from, groups[k]) + column->offset));
-        }
+static Error *find_targets(GroupMerge *merge, Arena *scratch) {
+    merge->targets = arena_alloc(scratch, merge->count * sizeof *merge->targets);
+    ArenaMark mark = arena_mark(scratch);
+    for (size_t first = 0, count; first < merge->count; first += count, arena_rewind(scratch, mark)) {
+        TRY(interrupt_check());
+        count = MIN_OF(merge->count - first, merge->aggregator->exec->batch_rows);
+        Batch keys = batch_gather(scratch, &merge->from->keys, merge->groups + first, count);
+        memcpy(merge->targets + first, group_table_find(merge->into, scratch, &keys, NULL, true),
+               count * sizeof(uint32_t));
+    }
+    return NULL;
+}
+
+/* Merges the states of the groups at [first, end) in the list. */
+static Error *merge_into_targets(const GroupMerge *merge, Arena *scratch, size_t first, size_t end) {
+    const AggregatorSpec *spec = &merge->aggregator->spec;
+    ArenaMark mark = arena_mark(scratch);
+    for (size_t k = first; k < end && spec->calls.count; k++) {
+        size_t ahead = MIN_OF(k + PREFETCH_AHEAD, end - 1);
+        __builtin_prefetch(group_states(merge->into, merge->targets[ahead]), 1);
+        __builtin_prefetch(group_states(merge->from, merge->groups[ahead]));
+        TRY(merge_states(spec, merge->into->arena, scratch, group_states(merge->into, merge->targets[k]),
+                         group_states(merge->from, merge->groups[k])));
+        if (k % BATCH_ROWS != 0) continue;
+        TRY(interrupt_check());
+        arena_rewind(scratch, mark);
     }
     return NULL;
 }
@@ -209,15 +237,25 @@ static Error *hand_on_groups(const Aggregator *aggregator, Worker *worker, const
 
 /* Finishing in the first worker's table. */
 
-static Error *merge_into_first(void *state, Worker *worker, size_t index) {
-    (void)index;
-    const Aggregator *aggregator = state;
-    for (size_t i = 1; i < aggregator->exec->worker_count; i++) {
-        const GroupTable *other = &aggregator->locals[i]->table;
-        TRY(merge_groups(aggregator, &aggregator->locals[0]->table, worker->scratch, other,
-                         selection_all(worker->scratch, other->keys.count).rows, other->keys.count));
-    }
-    return NULL;
+static Error *merge_task(void *state, Worker *worker, size_t index) {
+    const GroupMerge *merge = state;
+    size_t first = index * GROUPS_PER_TASK;
+    return merge_into_targets(merge, worker->scratch, first, MIN_OF(first + GROUPS_PER_TASK, merge->count));
+}
+
+/* Each target is merged into once, so workers can share that step, unless states grow in the table's arena. */
+static Error *merge_into_first(const Aggregator *aggregator, const GroupTable *other) {
+    Arena *scratch = aggregator->locals[0]->final_arena;
+    size_t count = other->keys.count;
+    GroupMerge merge = {aggregator, other, &aggregator->locals[0]->table, selection_all(scratch, count).rows,
+                        .count = count};
+    TRY(find_targets(&merge, scratch));
+
+    bool self_contained = true;
+    for (size_t i = 0; i < aggregator->spec.calls.count; i++)
+        self_contained &= aggregate_is_self_contained(aggregator->spec.calls.at[i].expr);
+    if (!self_contained) return merge_into_targets(&merge, scratch, 0, count);
+    return exec_run_tasks(aggregator->exec, (count + GROUPS_PER_TASK - 1) / GROUPS_PER_TASK, NULL, merge_task, &merge);
 }
 
 static Error *hand_on_from_first(void *state, Worker *worker, size_t index) {
@@ -274,8 +312,10 @@ static Error *finish_partition(void *state, Worker *worker, size_t radix) {
     for (size_t i = 0; i < aggregator->exec->worker_count; i++) {
         const LocalAggregate *local = aggregator->locals[i];
         size_t first = local->radix_starts[radix];
-        TRY(merge_groups(aggregator, &final.table, worker->scratch, &local->table, local->by_radix + first,
-                         local->radix_starts[radix + 1] - first));
+        GroupMerge merge = {aggregator, &local->table, &final.table, local->by_radix + first,
+                            .count = local->radix_starts[radix + 1] - first};
+        TRY(find_targets(&merge, worker->scratch));
+        TRY(merge_into_targets(&merge, worker->scratch, 0, merge.count));
     }
     TRY(partitioned_rows_visit(aggregator->partitioned, radix, worker->scratch, add_partitioned_rows, &final));
 
@@ -283,8 +323,8 @@ static Error *finish_partition(void *state, Worker *worker, size_t radix) {
     return hand_on_groups(aggregator, worker, &final.table, NULL, 0, final.table.keys.count);
 }
 
-/* Merging into the first table is serial, but spares that table's groups. Merging by partition moves every group, at
- * about half as much again for each, but on all workers. */
+/* Merging into the first table is partly serial, but spares that table's groups. Merging by partition moves every
+ * group, at about half as much again for each, but on all workers. */
 static bool should_merge_into_first(const Aggregator *aggregator) {
     size_t workers = aggregator->exec->worker_count, total = 0;
     for (size_t i = 0; i < workers; i++) total += aggregator->locals[i]->table.keys.count;
@@ -301,7 +341,10 @@ Error *aggregator_finish(Aggregator *aggregator, Sink *output, GroupConsumer *co
 
     TRY(partitioned_rows_finish(aggregator->partitioned));
     if (should_merge_into_first(aggregator)) {
-        TRY(exec_run_tasks(exec, 1, NULL, merge_into_first, aggregator));
+        for (size_t i = 1; i < exec->worker_count; i++) {
+            TRY(merge_into_first(aggregator, &aggregator->locals[i]->table));
+            arena_reset(aggregator->locals[0]->final_arena);
+        }
         size_t tasks = (aggregator->locals[0]->table.keys.count + GROUPS_PER_TASK - 1) / GROUPS_PER_TASK;
         return exec_run_tasks(exec, tasks, aggregator->output, hand_on_from_first, aggregator);
     }

@@ -39,19 +39,29 @@ bool dense_keys_create(Arena *arena, const Batch *batches, size_t batch_count, b
     return true;
 }
 
-uint32_t *dense_keys_encode(const DenseKeys *dense, Arena *scratch, const Batch *keys) {
+/* What one column adds to a code. Masks take the place of branches, which keys that are often outside or NULL would
+ * make costly. */
+static ALWAYS_INLINE uint32_t code_term(KeyRange range, int64_t key, uint32_t is_null, uint32_t weight,
+                                        uint32_t outside) {
+    uint64_t offset = (uint64_t)key - (uint64_t)range.low;
+    uint32_t is_outside = -(uint32_t)(offset >= range.value_count);
+    return ((((uint32_t)offset + 1) * weight & ~is_outside) | (outside & is_outside)) & (is_null - 1);
+}
+
+VECTORIZED uint32_t *dense_keys_encode(const DenseKeys *dense, Arena *scratch, const Batch *keys) {
     size_t count = keys->count;
     uint32_t *restrict codes = ARENA_ARRAY(scratch, uint32_t, count), weight = 1, outside = dense->size;
     for (size_t i = 0; i < keys->column_count; i++) {
         const Vector column = *keys->columns[i];
         KeyRange range = dense->ranges[i];
-        for (size_t row = 0; row < count; row++) {
-            uint64_t offset = (uint64_t)cell_int(&column, row) - (uint64_t)range.low;
-            /* Masks take the place of branches, which keys that are often outside or NULL would make costly. */
-            uint32_t is_outside = -(uint32_t)(offset >= range.value_count);
-            uint32_t term = (((uint32_t)offset + 1) * weight & ~is_outside) | (outside & is_outside);
-            if (column.has_nulls) term &= (uint32_t)cell_is_null(&column, row) - 1;
-            codes[row] = MIN_OF(codes[row] + term, outside);
+        if (vector_is_constant(&column)) {
+            uint32_t term = code_term(range, *column.ints, *column.nulls, weight, outside);
+            for (size_t row = 0; row < count; row++) codes[row] = MIN_OF(codes[row] + term, outside);
+        } else {
+            for (size_t row = 0; row < count; row++) {
+                uint32_t term = code_term(range, column.ints[row], column.nulls[row], weight, outside);
+                codes[row] = MIN_OF(codes[row] + term, outside);
+            }
         }
         weight *= (uint32_t)range.value_count + 1;
     }

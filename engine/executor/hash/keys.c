@@ -15,67 +15,88 @@ Batch keys_select(Arena *scratch, const Batch *batch, const size_t *columns, siz
 
 enum { SHORT_STRING = 16, SMALLEST_PAGE_BYTES = 4096 };
 
-typedef struct {
-    uint64_t front, back;
-} KeyWords;
+typedef uint64_t KeyWords __attribute__((vector_size(SHORT_STRING))); /* two words that are worked on together */
 
-__attribute__((no_sanitize("address", "thread"))) static inline KeyWords short_string_words(Str string) {
-    static const uint64_t ones_then_zeros[4] = {UINT64_MAX, UINT64_MAX};
-    if (UNLIKELY(string.len == 0 || (uintptr_t)string.ptr % SMALLEST_PAGE_BYTES > SMALLEST_PAGE_BYTES - SHORT_STRING)) {
-        char copy[SHORT_STRING] = {0};
-        str_put(copy, string);
-        return (KeyWords){word_at(copy), word_at(copy + sizeof(uint64_t))};
-    }
-
-    uint64_t front, back;
-    memcpy(&front, string.ptr, sizeof front);
-    memcpy(&back, string.ptr + sizeof front, sizeof back);
-    const char *mask = (const char *)ones_then_zeros + SHORT_STRING - string.len;
-    return (KeyWords){front & word_at(mask), back & word_at(mask + sizeof front)};
+static ALWAYS_INLINE bool can_load_whole(Str string) {
+    return string.len - 1 < SHORT_STRING &&
+           (uintptr_t)string.ptr % SMALLEST_PAGE_BYTES <= SMALLEST_PAGE_BYTES - SHORT_STRING;
 }
 
-/* Hashing. Each column is mixed in with one wide multiplication, as in wyhash, and one more mixes the whole. */
+__attribute__((no_sanitize("address", "thread"))) static inline KeyWords load_words(const char *bytes, size_t count) {
+    static const uint64_t ones_then_zeros[4] = {UINT64_MAX, UINT64_MAX};
+    KeyWords words, mask;
+    memcpy(&words, bytes, sizeof words);
+    memcpy(&mask, (const char *)ones_then_zeros + SHORT_STRING - count, sizeof mask);
+    return words & mask;
+}
+
+/* Hashing. Each column becomes one word a row, which is mixed into the row's hash by multiplication. */
 
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15) /* of 2^64: the multiplier of Fibonacci hashing */
 
-static ALWAYS_INLINE uint64_t mix(uint64_t a, uint64_t b) {
+/* Two words as one, by a folded multiply as in wyhash. */
+static ALWAYS_INLINE uint64_t fold(uint64_t a, uint64_t b) {
     UInt128 product = (UInt128)(a ^ UINT64_C(0xa0761d6478bd642f)) * (b ^ UINT64_C(0xe7037ed1a0b428db));
     return (uint64_t)(product >> 64) ^ (uint64_t)product;
 }
 
-static ALWAYS_INLINE KeyWords cell_words(Phys phys, const Vector *keys, size_t row) {
-    if (phys == PHYS_INT) return (KeyWords){(uint64_t)cell_int(keys, row), 0};
-    if (phys == PHYS_INT128)
-        return (KeyWords){(uint64_t)cell_int128(keys, row), (uint64_t)(cell_int128(keys, row) >> 64)};
-    if (phys != PHYS_STR) return (KeyWords){cell_hash(keys, row), 0};
-
-    Str string = cell_str(keys, row);
-    if (string.len > SHORT_STRING) return (KeyWords){hash_bytes(string), 0};
-    KeyWords words = short_string_words(string);
-    return (KeyWords){words.front, words.back + string.len};
+static ALWAYS_INLINE uint64_t short_string_word(const char *bytes, size_t count) {
+    KeyWords words = load_words(bytes, count);
+    return fold(words[0], words[1] + count);
 }
 
-/* A NULL leaves the hash as it is. The seed differs by column, so that (NULL, 1) and (1, NULL) do not collide. */
-static ALWAYS_INLINE void hash_column(Phys phys, Vector keys, Selection rows, uint64_t seed,
-                                      uint64_t *restrict hashes) {
+static __attribute__((noinline)) uint64_t other_string_word(Str string) {
+    if (string.len > SHORT_STRING) return hash_bytes(string);
+    char copy[SHORT_STRING] = {0};
+    str_put(copy, string);
+    return short_string_word(copy, string.len);
+}
+
+static ALWAYS_INLINE void compute_words(Phys phys, Vector keys, Selection rows, uint64_t *restrict words) {
     if (phys == PHYS_STR)
-        FOR_EACH_ROW (row, rows) __builtin_prefetch(cell_str(&keys, row).ptr);
+        FOR_EACH_ROW (row, rows) __builtin_prefetch(keys.strs[row].ptr);
     FOR_EACH_ROW (row, rows) {
-        KeyWords words = cell_words(phys, &keys, row);
-        hashes[row] = mix(hashes[row] + words.front, words.back ^ seed);
+        if (phys == PHYS_INT128)
+            words[row] = fold((uint64_t)keys.int128s[row], (uint64_t)(keys.int128s[row] >> 64));
+        else if (phys != PHYS_STR)
+            words[row] = cell_hash(&keys, row);
+        else if (LIKELY(can_load_whole(keys.strs[row])))
+            words[row] = short_string_word(keys.strs[row].ptr, keys.strs[row].len);
+        else
+            words[row] = other_string_word(keys.strs[row]);
     }
 }
 
-uint32_t *keys_hash(Arena *scratch, const Batch *keys) {
+/* An integer is its own word. The word of a NULL is undefined. */
+static ALWAYS_INLINE const uint64_t *column_words(Arena *scratch, const Vector *column, size_t count) {
+    if (column->type->phys == PHYS_INT) return column->data;
+    uint64_t *words = arena_alloc(scratch, count * sizeof *words);
+    Selection rows = selection_not_null(scratch, selection_all(scratch, count), column);
+    PHYS_SWITCH(column->type->phys, compute_words, *column, rows, words);
+    return words;
+}
+
+static ALWAYS_INLINE uint64_t mix(uint64_t hash, uint64_t word, uint64_t is_null) {
+    const uint64_t null_word = UINT64_C(0x8ebc6af09c88c6e3);
+    hash = (hash ^ ((word & (is_null - 1)) | (null_word & (0 - is_null)))) * GOLDEN_RATIO;
+    return hash ^ hash >> 32;
+}
+
+VECTORIZED uint32_t *keys_hash(Arena *scratch, const Batch *keys) {
     size_t count = keys->count;
-    uint32_t *hashes = arena_alloc(scratch, count * sizeof *hashes);
+    uint32_t *restrict hashes = arena_alloc(scratch, count * sizeof *hashes);
     ArenaMark mark = arena_mark(scratch);
-    uint64_t *wide = ARENA_ARRAY(scratch, uint64_t, count);
-    Selection all = selection_all(scratch, count);
+    uint64_t *restrict wide = ARENA_ARRAY(scratch, uint64_t, count);
     for (size_t i = 0; i < keys->column_count; i++) {
         const Vector *column = keys->columns[i];
-        PHYS_SWITCH(column->type->phys, hash_column, *column, selection_not_null(scratch, all, column),
-                    i * GOLDEN_RATIO, wide);
+        const uint64_t *words = column_words(scratch, column, vector_is_constant(column) ? 1 : count);
+        const uint8_t *nulls = column->nulls;
+        if (vector_is_constant(column))
+            for (size_t row = 0; row < count; row++) wide[row] = mix(wide[row], *words, *nulls);
+        else if (column->has_nulls)
+            for (size_t row = 0; row < count; row++) wide[row] = mix(wide[row], words[row], nulls[row]);
+        else
+            for (size_t row = 0; row < count; row++) wide[row] = mix(wide[row], words[row], false);
     }
 
     for (size_t row = 0; row < count; row++) hashes[row] = (uint32_t)(wide[row] * GOLDEN_RATIO >> 32);
@@ -92,12 +113,7 @@ static ALWAYS_INLINE bool cells_equal(Phys phys, const Vector *a, size_t a_row, 
     if (phys == PHYS_INT) return cell_int(a, a_row) == cell_int(b, b_row);
     if (phys == PHYS_INT128) return cell_int128(a, a_row) == cell_int128(b, b_row);
     if (phys != PHYS_STR) return cell_compare(a, a_row, b, b_row) == 0;
-
-    Str x = cell_str(a, a_row), y = cell_str(b, b_row);
-    if (x.len != y.len) return false;
-    if (x.len > SHORT_STRING) return memcmp(x.ptr, y.ptr, x.len) == 0;
-    KeyWords x_words = short_string_words(x), y_words = short_string_words((Str){y.ptr, x.len});
-    return ((x_words.front ^ y_words.front) | (x_words.back ^ y_words.back)) == 0;
+    return str_equal(cell_str(a, a_row), cell_str(b, b_row));
 }
 
 bool keys_equal(const Batch *a, size_t a_row, const Batch *b, size_t b_row) {
@@ -109,15 +125,30 @@ bool keys_equal(const Batch *a, size_t a_row, const Batch *b, size_t b_row) {
     return true;
 }
 
+static bool strings_all_equal(Vector a, Selection rows, Vector b, const uint32_t *b_rows) {
+    /* Strings that are not in the cache are fetched first, in a loop so short that the waits for many rows overlap. */
+    if (b.capacity > CACHED_ROWS)
+        FOR_EACH_ROW (row, rows) __builtin_prefetch(b.strs[b_rows[row]].ptr);
+
+    KeyWords difference = {0};
+    FOR_EACH_ROW (row, rows) {
+        Str x = cell_str(&a, row), y = b.strs[b_rows[row]];
+        if (LIKELY(x.len == y.len && can_load_whole(x) && can_load_whole((Str){y.ptr, x.len})))
+            difference |= load_words(x.ptr, x.len) ^ load_words(y.ptr, x.len);
+        else if (!str_equal(x, y))
+            return false;
+    }
+    return (difference[0] | difference[1]) == 0;
+}
+
 static ALWAYS_INLINE void compare_column(Phys phys, Vector a, Selection rows, Vector b, const uint32_t *b_rows,
                                          bool *out) {
     b.mask = SIZE_MAX; /* it is so already, and now the compiler knows */
-    /* Strings that are not in the cache are fetched first, in a loop so short that the waits for many rows overlap. */
-    if (phys == PHYS_STR && b.capacity > CACHED_ROWS)
-        FOR_EACH_ROW (row, rows) __builtin_prefetch(b.strs[b_rows[row]].ptr);
-
     bool equal = true;
-    FOR_EACH_ROW (row, rows) equal &= cells_equal(phys, &a, row, &b, b_rows[row]);
+    if (phys == PHYS_STR)
+        equal = strings_all_equal(a, rows, b, b_rows);
+    else
+        FOR_EACH_ROW (row, rows) equal &= cells_equal(phys, &a, row, &b, b_rows[row]);
     *out = equal;
 }
 

@@ -17,7 +17,6 @@
  * loaded a *block* at a time, and its probe rows are read once for each block: a block nested-loop join. */
 #include "base/hash.h"
 #include "engine/executor/join/probe.h"
-#include "engine/executor/memory/column_buffer.h"
 #include "engine/executor/memory/partitioned_rows.h"
 #include "engine/executor/memory/reservation.h"
 #include "engine/executor/operators.h"
@@ -56,7 +55,7 @@ static void build_rows_add(BuildRows *rows, const Batch *batch) {
 
     bool nested = false;
     for (size_t i = 0; i < batch->column_count; i++) {
-        row_bytes += column_cell_size(batch->columns[i]->type) + 1;
+        row_bytes += phys_cell_size(batch->columns[i]->type->phys) + 1;
         nested |= type_is_nested(batch->columns[i]->type);
     }
     rows->table_bytes += batch->count * row_bytes + (nested ? arena_size(rows->arena) - held : 0);

@@ -12,23 +12,10 @@ void column_buffer_copy(Arena *arena, Vector *to, size_t at, const Vector *from,
         return;
     }
 
-    size_t size = column_cell_size(to->type);
+    size_t size = phys_cell_size(to->type->phys);
     memcpy((char *)to->data + at * size, from->data, count * size);
     memcpy(to->nulls + at, from->nulls, count);
     to->has_nulls |= from->has_nulls;
-}
-
-/* Replaces strings by copies, all in one allocation. */
-static void copy_strings(Arena *arena, Str *strings, const uint8_t *nulls, size_t count) {
-    size_t total = 0;
-    for (size_t row = 0; row < count; row++) total += strings[row].len &= (size_t)nulls[row] - 1;
-
-    char *next = arena_alloc(arena, total);
-    for (size_t row = 0; row < count; row++) {
-        Str string = strings[row];
-        strings[row].ptr = next;
-        next = str_put(next, string);
-    }
 }
 
 void column_buffer_append(Arena *arena, Batch *buffer, const Batch *batch) {
@@ -41,6 +28,6 @@ void column_buffer_append(Arena *arena, Batch *buffer, const Batch *batch) {
             for (size_t row = 0; row < batch->count; row++) cell_clone(arena, to, at + row, batch->columns[i], row);
         else
             column_buffer_copy(arena, to, at, batch->columns[i], batch->count);
-        if (to->type->phys == PHYS_STR) copy_strings(arena, to->strs + at, to->nulls + at, batch->count);
+        if (to->type->phys == PHYS_STR) vector_clone_strings(arena, to, at, batch->count);
     }
 }

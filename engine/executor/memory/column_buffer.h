@@ -3,11 +3,6 @@
 
 #include "engine/executor/memory/packed_row.h"
 
-/* The bytes of one cell in a vector, without its NULL flag, its string's bytes or its children. */
-static inline size_t column_cell_size(const Type *type) {
-    return type->phys == PHYS_STR || type->phys == PHYS_INT128 ? sizeof(Int128) : sizeof(int64_t);
-}
-
 /* A batch with no rows, to append to. */
 Batch column_buffer_create(Arena *arena, TypeList types, size_t capacity);
 /* Appends the rows of a batch, with copies of their strings and items. `arena` is the buffer's. */

@@ -44,11 +44,10 @@ static ALWAYS_INLINE bool set_has(int set, const RuntimeFilter *filter, uint64_t
 /* A bit for each of at most 64 rows that lies in the range. The compiler tests several rows with one instruction. */
 static ALWAYS_INLINE uint64_t rows_in_range(const int64_t *values, const uint8_t *nulls, size_t count, uint64_t low,
                                             uint64_t span) {
-    const uint64_t gather_bits = UINT64_C(0x0102040810204080); /* moves the low bit of each byte to the top byte */
     uint64_t mask = 0, i = 0;
 #pragma GCC unroll 1
     for (uint64_t row = 0; row < count; row++) mask |= (uint64_t)((uint64_t)values[row] - low <= span) << row;
-    for (; nulls && i + 8 <= count; i += 8) mask &= ~(word_at(nulls + i) * gather_bits >> 56 << i);
+    for (; nulls && i + 8 <= count; i += 8) mask &= ~(flags_to_bits(nulls + i) << i);
     for (; nulls && i < count; i++) mask &= ~((uint64_t)nulls[i] << i);
     return mask;
 }

@@ -16,7 +16,7 @@ enum { PRESENT = 0x80 };
 /* Rows are cut from allocations of about this size, which an arena serves from its own blocks. */
 enum { ALLOCATION_BYTES = 32 << 10 };
 
-/* Every function here writes at `at` if `write`, and returns the size either way. */
+/* Every function here writes at `at` if `write`, and returns the size either way. It may write six bytes more. */
 
 static ALWAYS_INLINE size_t put_byte(bool write, char *at, unsigned byte) {
     if (write) *at = (char)byte;
@@ -30,11 +30,10 @@ static ALWAYS_INLINE size_t put_word(bool write, char *at, uint64_t word) {
 
 static ALWAYS_INLINE size_t put_integer(bool write, char *at, int64_t value) {
     uint64_t magnitude = (uint64_t)(value < 0 ? ~value : value);
-    /* Lengths go in steps of two, so that a column mostly has one, and the loop below is predictable. */
+    /* Lengths go in steps of two, so that a column mostly has one, and the next key starts at one place. */
     size_t bits = 64 - (size_t)__builtin_clzll(magnitude | 1), length = (bits + 15) / 16 * 2;
     put_byte(write, at, (unsigned)(value < 0 ? PRESENT - length : PRESENT + length));
-    for (size_t i = 0; write && i < length; i += 2)
-        memcpy(at + length - 1 - i, &(uint16_t){__builtin_bswap16((uint16_t)(value >> 8 * i))}, 2);
+    put_word(write, at + 1, (uint64_t)value << (64 - 8 * length));
     return 1 + length;
 }
 
@@ -136,40 +135,38 @@ static Vector *with_sorted_maps(Arena *scratch, Vector *column, size_t count) {
     return canonical;
 }
 
-static PackedRow **allocate_rows(Arena *arena, Arena *scratch, const size_t *sizes, const size_t *key_sizes,
-                                 size_t count) {
+static PackedRow **allocate_rows(Arena *arena, Arena *scratch, const size_t *sizes, size_t count) {
     PackedRow **rows = arena_alloc(scratch, count * sizeof(PackedRow *));
     for (size_t first = 0, end; first < count; first = end) {
         size_t bytes = 0;
         for (end = first; end < count && bytes < ALLOCATION_BYTES; end++) bytes += sizes[end];
         char *next = arena_alloc(arena, bytes + PACKED_ROW_PADDING);
-        for (size_t k = first; k < end; next += sizes[k++]) {
-            rows[k] = (PackedRow *)next;
-            *rows[k] = (PackedRow){.size = (uint32_t)sizes[k], .key_size = (uint32_t)key_sizes[k]};
-        }
+        for (size_t k = first; k < end; next += sizes[k++]) rows[k] = (PackedRow *)next;
     }
     return rows;
 }
 
-Error *sort_key_pack(Arena *arena, Arena *scratch, SortSpec spec, const Batch *keys, const Batch *payload,
-                     PackedRow ***out) {
+VECTORIZED Error *sort_key_pack(Arena *arena, Arena *scratch, SortSpec spec, const Batch *keys, const Batch *payload,
+                                PackedRow ***out) {
     size_t count = keys->count, *sizes, *key_sizes = ARENA_ARRAY(scratch, size_t, count);
+    uint32_t *prefix_sizes = ARENA_ARRAY(scratch, uint32_t, count);
     Vector **columns = ARENA_ARRAY(scratch, Vector *, keys->column_count);
     for (size_t i = 0; i < keys->column_count; i++) {
         columns[i] = with_sorted_maps(scratch, keys->columns[i], count);
         PHYS_SWITCH(columns[i]->type->phys, measure_column, columns[i], count, key_sizes);
+        for (size_t k = 0; i + 1 == spec.prefix_count && k < count; k++) prefix_sizes[k] = (uint32_t)key_sizes[k];
     }
     TRY(packed_rows_measure(scratch, key_sizes, payload, &sizes));
-    PackedRow **rows = *out = allocate_rows(arena, scratch, sizes, key_sizes, count);
-    packed_rows_write(scratch, payload, rows);
+    PackedRow **rows = *out = allocate_rows(arena, scratch, sizes, count);
 
+    /* The keys go first, since writing one may run on into its payload, or into the next row's header. */
     char **cursors = arena_alloc(scratch, count * sizeof *cursors);
     for (size_t k = 0; k < count; k++) cursors[k] = rows[k]->bytes;
-    for (size_t i = 0; i < keys->column_count; i++) {
+    for (size_t i = 0; i < keys->column_count; i++)
         PHYS_SWITCH(columns[i]->type->phys, write_column, columns[i], count, spec.orders[i], cursors);
-        for (size_t k = 0; i + 1 == spec.prefix_count && k < count; k++)
-            rows[k]->prefix_size = (uint32_t)(cursors[k] - rows[k]->bytes);
-    }
+    for (size_t k = 0; k < count; k++)
+        *rows[k] = (PackedRow){(uint32_t)sizes[k], (uint32_t)key_sizes[k], .prefix_size = prefix_sizes[k]};
+    packed_rows_write(scratch, payload, rows);
     return NULL;
 }
 
