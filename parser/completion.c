@@ -6,16 +6,10 @@
 
 #include <ctype.h>
 
-static bool has_token(IndexList tokens, size_t token) {
-    for (size_t i = 0; i < tokens.count; i++)
-        if (tokens.at[i] == token) return true;
-    return false;
-}
-
 static bool has_all(IndexList tokens, IndexList wanted) {
     for (size_t i = 0; i < wanted.count; i++)
         if (token_is_spelled((int)wanted.at[i]) && !token_is_reserved((int)wanted.at[i]) &&
-            !has_token(tokens, wanted.at[i]))
+            !token_is_among((int)wanted.at[i], tokens))
             return false;
     return true;
 }
@@ -49,7 +43,7 @@ ParserExpected parser_expected(Arena *arena, Str text) {
     for (size_t i = 0; i < tokens.count; i++) {
         int token = (int)tokens.at[i];
         Str spelling = str_from(grammar_token_name(token));
-        bool is_name = expected.name && !token_is_reserved(token) && has_token(names, tokens.at[i]);
+        bool is_name = expected.name && !token_is_reserved(token) && token_is_among(token, names);
         expected.expression |= str_is(spelling, "CASE");
         expected.type |= str_is(spelling, "DOUBLE PRECISION");
         if (token_is_spelled(token) && isalpha((unsigned char)spelling.ptr[0]) && !is_name)

@@ -151,36 +151,31 @@ typedef struct {
     StrList all;      /* for the message */
 } Expected;
 
-static bool contains(const int *tokens, size_t count, int token) {
-    for (size_t i = 0; i < count; i++)
-        if (tokens[i] == token) return true;
-    return false;
-}
-
-static Expected summarise(Parser *p, const int *tokens, size_t count) {
-    Expected expected = {.name = contains(tokens, count, token_find(p, STR("ASC"))) &&
-                                 contains(tokens, count, TOKEN_IDENTIFIER),
-                         .expression = contains(tokens, count, token_find(p, STR("CASE")))};
-    bool type = contains(tokens, count, token_find(p, STR("DOUBLE PRECISION"))) && count == 2;
+static Expected summarise(Parser *p, IndexList tokens) {
+    Expected expected = {.name = token_is_among(token_find(p, STR("ASC")), tokens) &&
+                                 token_is_among(TOKEN_IDENTIFIER, tokens),
+                         .expression = token_is_among(token_find(p, STR("CASE")), tokens)};
+    bool type = token_is_among(token_find(p, STR("DOUBLE PRECISION")), tokens) && tokens.count == 2;
     if (expected.expression || type) {
         LIST_PUSH(p->arena, &expected.all, type ? STR("a type") : STR("an expression"));
         return expected;
     }
 
-    for (size_t i = 0; i < count; i++) {
-        Str spelling = str_from(grammar_token_name(tokens[i]));
-        if (tokens[i] == TOKEN_YYEOF) {
+    for (size_t i = 0; i < tokens.count; i++) {
+        int token = (int)tokens.at[i];
+        Str spelling = str_from(grammar_token_name(token));
+        if (token == TOKEN_YYEOF) {
             spelling = STR("the end of the statement");
-        } else if (tokens[i] == TOKEN_IDENTIFIER) {
+        } else if (token == TOKEN_IDENTIFIER) {
             spelling = STR("a name");
-        } else if (tokens[i] == TOKEN_NUMBER || tokens[i] == TOKEN_STRING) {
-            spelling = tokens[i] == TOKEN_NUMBER ? STR("a number") : STR("a quoted string");
-        } else if (!token_is_spelled(tokens[i])) {
+        } else if (token == TOKEN_NUMBER || token == TOKEN_STRING) {
+            spelling = token == TOKEN_NUMBER ? STR("a number") : STR("a quoted string");
+        } else if (!token_is_spelled(token)) {
             continue;
         } else if (!isalpha((unsigned char)spelling.ptr[0])) {
             spelling = str_format(p->arena, "'%s'", spelling.ptr);
         } else {
-            if (expected.name && !token_is_reserved(tokens[i]) && !strchr(spelling.ptr, ' ')) continue;
+            if (expected.name && !token_is_reserved(token) && !strchr(spelling.ptr, ' ')) continue;
             LIST_PUSH(p->arena, &expected.keywords, spelling);
         }
         LIST_PUSH(p->arena, &expected.all, spelling);
@@ -283,10 +278,10 @@ static const char *advice(const Parser *p, const Expected *expected) {
     return NULL;
 }
 
-Error *diagnose(Parser *p, const int *expected_tokens, size_t count) {
+Error *diagnose(Parser *p, IndexList expected_tokens) {
     Error *error = refusal(p);
     if (error) return error;
-    Expected expected = summarise(p, expected_tokens, count);
+    Expected expected = summarise(p, expected_tokens);
     error = unexpected(p, expected.all);
     const char *hint = advice(p, &expected);
     if (hint) return error_hint(error, "%s", hint);

@@ -72,7 +72,7 @@
 %type <bool> temporary external overwrite cascade force extended sorted repair
 %type <bool> not outer all distinct null_treatment over local direction_down
 %type <int> set_operator join_type quantifier nulls resource_kind
-%type <int64_t> integer distance
+%type <int64_t> integer distance bound
 %type <const char *> inequality equality comparison is_test trim_side delimiter principal
 %type <Str> string comment location managed_location pattern
 %type <AstName> name bare_name alias optional_alias function_name constraint_name window_base changed_alias
@@ -90,7 +90,6 @@
 %type <AstWindow *> window window_keys named_window
 %type <AstWindowList> windows named_windows
 %type <AstFrame> frame frame_bounds
-%type <AstBound> bound
 %type <AstQuery *> query bare_query query_body subquery operand simple_query values select select_clause from_select
 %type <AstQuery *> branch filters tail tail_clause
 %type <AstOperandList> operands from_operands
@@ -209,19 +208,19 @@ cte
 query_body
     : operands          { $$ = ast_set_operation(p, @$, $operands); }
     | operands tail     { $$ = ast_tail(p, @$, ast_set_operation(p, @$, $operands), $tail); }
-    | subquery tail  { $$ = ast_tail(p, @$, ast_enclose(p, @$, $subquery), $tail); }
+    | subquery tail     { $$ = ast_tail(p, @$, ast_enclose(p, @$, $subquery), $tail); }
     | from_operands     { $$ = ast_set_operation(p, @$, $from_operands); }
     ;
 
 operands
-    : simple_query                    { FIRST($$, (AstOperand){.query = $1}); }
+    : simple_query                       { FIRST($$, (AstOperand){.query = $1}); }
     | subquery set_operator all operand
           { FIRST($$, (AstOperand){.query = $1}); APPEND($$, $$, (AstOperand){$2, $all, $4}); }
     | operands set_operator all operand  { APPEND($$, $1, (AstOperand){$2, $all, $4}); }
     ;
 
 from_operands
-    : from_select                              { FIRST($$, (AstOperand){.query = $1}); }
+    : from_select                                 { FIRST($$, (AstOperand){.query = $1}); }
     | from_operands set_operator all from_select  { APPEND($$, $1, (AstOperand){$2, $all, $4}); }
     ;
 
@@ -464,16 +463,16 @@ frame
     ;
 
 frame_bounds
-    : bound                        { $$ = (AstFrame){.start = $1, .end.kind = AST_CURRENT_ROW}; }
+    : bound                        { $$ = (AstFrame){.start = $1}; }
     | "BETWEEN" bound "AND" bound  { $$ = (AstFrame){.start = $2, .end = $4}; }
     ;
 
 bound
-    : "UNBOUNDED" "PRECEDING"  { $$ = (AstBound){AST_UNBOUNDED_PRECEDING, 0}; }
-    | distance "PRECEDING"     { $$ = (AstBound){AST_PRECEDING, $distance}; }
-    | "CURRENT" "ROW"          { $$ = (AstBound){AST_CURRENT_ROW, 0}; }
-    | distance "FOLLOWING"     { $$ = (AstBound){AST_FOLLOWING, $distance}; }
-    | "UNBOUNDED" "FOLLOWING"  { $$ = (AstBound){AST_UNBOUNDED_FOLLOWING, 0}; }
+    : "UNBOUNDED" "PRECEDING"  { $$ = INT64_MIN; }
+    | distance "PRECEDING"     { $$ = -$distance; }
+    | "CURRENT" "ROW"          { $$ = 0; }
+    | distance "FOLLOWING"     { $$ = $distance; }
+    | "UNBOUNDED" "FOLLOWING"  { $$ = INT64_MAX; }
     ;
 
 distance: integer { $$ = $integer; if ($$ == 0) SINCE(3, @$, "a distance of 0; write CURRENT ROW"); } ;
@@ -1175,11 +1174,12 @@ const char *grammar_token_name(int token) {
 
 static int yyreport_syntax_error(const yypcontext_t *context, Parser *p) {
     yysymbol_kind_t symbols[YYNTOKENS];
-    int expected[YYNTOKENS];
     int count = yypcontext_expected_tokens(context, symbols, YYNTOKENS);
-    for (int i = 0; i < count; i++) expected[i] = symbols[i];
-    bool at_end = !p->error && p->lexemes.at[p->current].kind == LEXEME_END;
-    for (int i = 0; p->next_tokens && at_end && i < count; i++) LIST_PUSH(p->arena, p->next_tokens, (size_t)symbols[i]);
-    if (!p->error) p->error = diagnose(p, expected, count < 0 ? 0 : (size_t)count);
+    IndexList expected = {0};
+    for (int i = 0; i < count; i++) LIST_PUSH(p->arena, &expected, (size_t)symbols[i]);
+    if (p->error) return 0;
+
+    if (p->next_tokens && p->lexemes.at[p->current].kind == LEXEME_END) *p->next_tokens = expected;
+    p->error = diagnose(p, expected);
     return 0;
 }

@@ -13,6 +13,12 @@ bool token_is_reserved(int token) {
     return token > TOKEN_RESERVED_BEGIN && token < TOKEN_RESERVED_END;
 }
 
+bool token_is_among(int token, IndexList tokens) {
+    for (size_t i = 0; i < tokens.count; i++)
+        if (tokens.at[i] == (size_t)token) return true;
+    return false;
+}
+
 static uint64_t hash_ignoring_case(Str spelling) {
     enum { LOWER_CASE_BIT = 0x20 };
     uint64_t hash = 0;

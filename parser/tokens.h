@@ -14,6 +14,7 @@ const char *grammar_token_name(int token);
 /* Whether a token stands for its own spelling (a keyword, phrase or symbol), not for a class such as NUMBER. */
 bool token_is_spelled(int token);
 bool token_is_reserved(int token);
+bool token_is_among(int token, IndexList tokens);
 
 void tokens_start(Parser *p);
 /* The token with this spelling in any case, or 0. */

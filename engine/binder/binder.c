@@ -123,10 +123,6 @@ NamedColumnList binder_named_columns(Arena *arena, PlanColumnList columns) {
     return out;
 }
 
-ExprList binder_outputs(Arena *arena, const Plan *plan) {
-    return binder_values(arena, binder_named_columns(arena, plan_output(arena, plan)));
-}
-
 ExprList binder_values(Arena *arena, NamedColumnList columns) {
     ExprList values = {0};
     for (size_t i = 0; i < columns.count; i++) LIST_PUSH(arena, &values, columns.at[i].value);

@@ -156,7 +156,6 @@ MUST_USE Error *binder_check_conversion(const Binder *binder, Span span, const T
 MUST_USE Error *binder_enter(Binder *binder, SourceText source, unsigned depth, SourceText *saved);
 MUST_USE Error *binder_leave(Binder *binder, unsigned depth, Error *error);
 NamedColumnList binder_named_columns(Arena *arena, PlanColumnList columns);
-ExprList binder_outputs(Arena *arena, const Plan *plan);
 ExprList binder_values(Arena *arena, NamedColumnList columns);
 Scope scope_create(Binder *binder, Scope *outer, Relation input);
 /* Makes expressions ready to be computed over scope->plan, to which it joins their subqueries. */

@@ -99,5 +99,7 @@ Error *exec_run_tasks(ExecContext *exec, size_t count, Sink *sink,
                       Error *(*task)(void *state, Worker *worker, size_t index), void *state) {
     Error *error = parallel_for(exec->worker_count, count, run_task, &(TaskLoop){exec, sink, task, state});
     exec->tasks_done += count;
+    if (exec->node && exec->node->counters && exec->worker_count > 1 && count > 1)
+        exec->node->counters->parallel_tasks += count;
     return error;
 }

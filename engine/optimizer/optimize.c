@@ -6,7 +6,7 @@
 typedef struct {
     const char *name;
     Error *(*run)(Optimizer *optimizer, Plan **slot);
-    bool required; /* execution needs it, so it runs even with hivelet.optimize=false */
+    bool required; /* it runs even with hivelet.optimize=false */
 } Pass;
 
 /* Constants need no pass: expressions are folded as they are built, and again by every substitution. */
@@ -23,7 +23,7 @@ static const Pass LOGICAL_PASSES[] = {
 
 static const Pass PHYSICAL_PASSES[] = {
     {.name = "listing files", .run = list_files, .required = true},
-    {.name = "estimating rows", .run = estimate_rows},
+    {.name = "estimating rows", .run = estimate_rows, .required = true},
     {.name = "inlining subplans", .run = inline_large_subplans},
     {.name = "ordering joins", .run = order_joins},
     {.name = "grouping before joins", .run = aggregate_before_joins},
@@ -50,29 +50,31 @@ static Error *run_passes(Optimizer *optimizer, const Pass *passes, size_t count,
     return NULL;
 }
 
-static bool outputs_exactly(Arena *arena, const Plan *plan, ExprList wanted) {
-    PlanColumnList output = plan_output(arena, plan);
-    if (output.count != wanted.count) return false;
-    for (size_t i = 0; i < output.count; i++)
-        if (output.at[i].id != wanted.at[i]->column) return false;
-    return true;
-}
-
-Error *optimize_plan(Context *context, Plan **plan) {
+static Error *optimize(Context *context, Plan **plan, bool explaining) {
     Arena *arena = context->arena;
-    Optimizer optimizer = {context, arena, .enabled = settings_bool(context->settings, "hivelet.optimize"),
-                           .batch_rows = (double)settings_int(context->settings, "hivelet.batch.rows")};
+    Optimizer optimizer = {context,
+                           arena,
+                           .enabled = settings_bool(context->settings, "hivelet.optimize"),
+                           .batch_rows = (double)settings_int(context->settings, "hivelet.batch.rows"),
+                           .explaining = explaining,
+                           .result = plan_output_exprs(arena, *plan)};
     PlanColumnList columns = plan_output(arena, *plan);
-    for (size_t i = 0; i < columns.count; i++)
-        LIST_PUSH(arena, &optimizer.result, plan_column_expr(arena, columns.at[i]));
 
     TRY(run_passes(&optimizer, LOGICAL_PASSES, COUNT_OF(LOGICAL_PASSES), plan));
     TRY(run_passes(&optimizer, PHYSICAL_PASSES, COUNT_OF(PHYSICAL_PASSES), plan));
 
-    if (!outputs_exactly(arena, *plan, optimizer.result)) {
+    if (!expr_list_equal(plan_output_exprs(arena, *plan), optimizer.result)) {
         *plan = plan_create(arena, PLAN_PROJECT, *plan);
         (*plan)->columns = columns;
         (*plan)->exprs = optimizer.result;
     }
     return NULL;
+}
+
+Error *optimize_plan(Context *context, Plan **plan) {
+    return optimize(context, plan, false);
+}
+
+Error *optimize_plan_to_explain(Context *context, Plan **plan) {
+    return optimize(context, plan, true);
 }

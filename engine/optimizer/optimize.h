@@ -13,3 +13,5 @@
  * scan whose `files` are already set is left as it is. With hivelet.optimize=false it does only what execution needs.
  * Answers are the same either way. */
 MUST_USE Error *optimize_plan(Context *context, Plan **plan);
+/* The same plan, in which every scan, join and aggregate has the estimated rows that it was chosen by. */
+MUST_USE Error *optimize_plan_to_explain(Context *context, Plan **plan);

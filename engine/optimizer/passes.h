@@ -12,6 +12,7 @@ typedef struct {
     Context *context;
     Arena *arena;
     bool enabled;        /* hivelet.optimize */
+    bool explaining;     /* the estimates are to be shown, so they are made even if nothing depends on them */
     ExprList result;     /* the columns that the whole plan must output */
     size_t shared_count; /* the subplans that share_subplans materialised */
     size_t runtime_filter_count;
@@ -55,7 +56,7 @@ MUST_USE Error *estimate_rows(Optimizer *optimizer, Plan **slot);
 /* join_order.c: joins are put in the order that is estimated to cost least. */
 MUST_USE Error *order_joins(Optimizer *optimizer, Plan **slot);
 
-/* eager_aggregation.c: rows are grouped before a join or a ROLLUP, where that leaves far fewer. */
+/* eager_aggregation.c: rows are grouped before a join or an Expand, where that leaves far fewer. */
 MUST_USE Error *aggregate_before_joins(Optimizer *optimizer, Plan **slot);
 
 /* join_methods.c: each join gets its method and its keys. */
@@ -74,6 +75,8 @@ MUST_USE Error *share_subexpressions(Optimizer *optimizer, Plan **slot);
 
 /* grouping_sets.c: the coarser sets of a ROLLUP or CUBE are made of the groups of finer ones. */
 MUST_USE Error *cascade_grouping_sets(Optimizer *optimizer, Plan **slot);
+/* Whether the node is an aggregate that would run so. */
+bool grouping_sets_cascade(const Optimizer *optimizer, const Plan *plan);
 
 /* verify.c: fails if the plan breaks a rule of plan.h, which is a bug in whoever touched it last. */
 MUST_USE Error *verify_plan(Arena *arena, const Plan *plan);

@@ -26,11 +26,6 @@ static bool has_right_counts(const Plan *plan) {
     return true;
 }
 
-static bool outputs_one_column_for_each_expr(PlanKind kind) {
-    return kind == PLAN_VALUES || kind == PLAN_PROJECT || kind == PLAN_EXPAND || kind == PLAN_AGGREGATE ||
-           kind == PLAN_UNION || kind == PLAN_MATERIALIZE;
-}
-
 /* What the node's expressions may read. A scan's read its own columns. */
 static ColumnSet readable_columns(Arena *arena, const Plan *plan) {
     if (plan->kind == PLAN_SCAN) return plan_output_set(arena, plan);
@@ -48,7 +43,7 @@ static const char *fault_in_node(Arena *arena, const Plan *plan) {
     for (size_t i = 0; i < plan->exprs.count; i++) {
         const Expr *expr = plan->exprs.at[i];
         if (!expr_reads_only(expr, readable)) return "reads a column that it is not given";
-        if (outputs_one_column_for_each_expr(plan->kind) &&
+        if ((plan->kind == PLAN_VALUES || build_column_made_by(plan, i)) &&
             !type_equal(expr->type, plan->columns.at[i % plan->columns.count].type))
             return "gives a column a value of another type";
     }

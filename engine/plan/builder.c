@@ -31,11 +31,6 @@ Str build_name(Arena *arena, const Plan *input, const Expr *expr) {
     return name_among(plan_output(arena, input), expr);
 }
 
-static void pass_on(Arena *arena, Plan *project, PlanColumn column) {
-    LIST_PUSH(arena, &project->columns, column);
-    LIST_PUSH(arena, &project->exprs, plan_column_expr(arena, column));
-}
-
 Plan *build_project(Context *context, Plan *input, ExprList *exprs, StrList names) {
     Arena *arena = context->arena;
     Plan *project = plan_create(arena, PLAN_PROJECT, input);
@@ -47,7 +42,7 @@ Plan *build_project(Context *context, Plan *input, ExprList *exprs, StrList name
         if (!column)
             expr = build_output(context, project, i < names.count ? names.at[i] : STR("key"), expr);
         else if (!plain_column(project->columns, expr))
-            pass_on(arena, project, *column);
+            plan_pass_on(arena, project, *column);
         LIST_PUSH(arena, &outputs, expr);
     }
     *exprs = outputs;
@@ -57,7 +52,7 @@ Plan *build_project(Context *context, Plan *input, ExprList *exprs, StrList name
 Plan *build_identity(Arena *arena, Plan *input) {
     Plan *project = plan_create(arena, PLAN_PROJECT, input);
     PlanColumnList columns = plan_output(arena, input);
-    for (size_t i = 0; i < columns.count; i++) pass_on(arena, project, columns.at[i]);
+    for (size_t i = 0; i < columns.count; i++) plan_pass_on(arena, project, columns.at[i]);
     return project;
 }
 
@@ -104,11 +99,27 @@ Plan *build_groups(Context *context, Plan *input, ExprList *keys) {
     return aggregate;
 }
 
+Plan *build_groups_of_columns(Arena *arena, Plan *input, ExprList columns) {
+    Plan *aggregate = plan_create(arena, PLAN_AGGREGATE, input);
+    aggregate->aggregate.key_count = columns.count;
+    for (size_t i = 0; i < columns.count; i++)
+        plan_pass_on(arena, aggregate, (PlanColumn){.id = columns.at[i]->column, .type = columns.at[i]->type});
+    return aggregate;
+}
+
 ColumnId build_column_made_by(const Plan *plan, size_t expr) {
     PlanKind kind = plan->kind;
     bool are_outputs = kind == PLAN_PROJECT || kind == PLAN_EXPAND || kind == PLAN_AGGREGATE || kind == PLAN_UNION ||
                        kind == PLAN_MATERIALIZE;
     return are_outputs ? plan->columns.at[expr % plan->columns.count].id : 0;
+}
+
+Substitution build_definitions(Arena *arena, const Plan *plan) {
+    Substitution definitions = {0};
+    for (size_t i = 0; i < plan->columns.count; i++)
+        if (plan->kind != PLAN_EXPAND || plan_same_in_all_sets(plan, i))
+            substitution_add(arena, &definitions, plan_column_expr(arena, plan->columns.at[i]), plan->exprs.at[i]);
+    return definitions;
 }
 
 Plan *build_one_row(Context *context) {

@@ -21,8 +21,13 @@ Plan *build_join(Context *context, JoinKind kind, Plan *left, Plan *right, ExprL
 Plan *build_limit(Context *context, Plan *input, uint64_t offset, uint64_t count);
 /* An aggregate node that so far has these keys and no calls. The keys are replaced by its columns. */
 Plan *build_groups(Context *context, Plan *input, ExprList *keys);
+/* The same for keys that are columns, which keep their ids. */
+Plan *build_groups_of_columns(Arena *arena, Plan *input, ExprList columns);
 /* The column that takes its values from a node's expression, or 0 in a node whose expressions are not its outputs. */
 ColumnId build_column_made_by(const Plan *plan, size_t expr);
+/* What the columns of a projection or an aggregate are, in terms of its input. Of an expansion, it has only the columns
+ * that are the same in all sets. */
+Substitution build_definitions(Arena *arena, const Plan *plan);
 /* One row of no columns. */
 Plan *build_one_row(Context *context);
 

@@ -80,22 +80,34 @@ static bool is_volatile_call(const Expr *expr, void *unused) {
     return expr->kind == EXPR_CALL && (expr->function->flags & FUNCTION_VOLATILE);
 }
 
-/* 0.0 and -0.0 compare equal, but print differently. */
-static bool same_constant(const Vector *a, const Vector *b) {
-    if (cell_compare(a, 0, b, 0) != 0) return false;
-    return a->type->phys != PHYS_DOUBLE || cell_is_null(a, 0) ||
-           !signbit(cell_double(a, 0)) == !signbit(cell_double(b, 0));
+/* More than comparing equal: 0.0 and -0.0 do, and so may maps whose entries are in another order, but they print
+ * differently. */
+static bool same_value(const Vector *a, size_t a_row, const Vector *b, size_t b_row) {
+    if (cell_is_null(a, a_row) || cell_is_null(b, b_row)) return cell_is_null(a, a_row) && cell_is_null(b, b_row);
+    if (!type_is_nested(a->type))
+        return cell_compare(a, a_row, b, b_row) == 0 &&
+               (a->type->phys != PHYS_DOUBLE || !signbit(cell_double(a, a_row)) == !signbit(cell_double(b, b_row)));
+
+    Range a_rows = cell_child_rows(a, a_row), b_rows = cell_child_rows(b, b_row);
+    for (size_t child = 0; child < a->type->child_count && a_rows.count == b_rows.count; child++)
+        for (size_t i = 0; i < a_rows.count; i++)
+            if (!same_value(a->children[child], a_rows.start + i, b->children[child], b_rows.start + i)) return false;
+    return a_rows.count == b_rows.count;
 }
 
 bool expr_equal(const Expr *a, const Expr *b) {
     if (a == b) return true;
     if (a->kind != b->kind || a->column != b->column || a->function != b->function || a->distinct != b->distinct ||
-        a->args.count != b->args.count || !type_equal(a->type, b->type) || is_volatile_call(a, NULL))
+        !type_equal(a->type, b->type) || is_volatile_call(a, NULL))
         return false;
-    if (a->kind == EXPR_CONSTANT) return same_constant(a->value, b->value);
-    for (size_t i = 0; i < a->args.count; i++)
-        if (!expr_equal(a->args.at[i], b->args.at[i])) return false;
-    return true;
+    if (a->kind != EXPR_CONSTANT) return expr_list_equal(a->args, b->args);
+    return same_value(a->value, 0, b->value, 0);
+}
+
+bool expr_list_equal(ExprList a, ExprList b) {
+    for (size_t i = 0; i < a.count && a.count == b.count; i++)
+        if (!expr_equal(a.at[i], b.at[i])) return false;
+    return a.count == b.count;
 }
 
 uint64_t expr_hash(const Expr *expr) {
@@ -173,9 +185,13 @@ void expr_append(Arena *arena, ExprList *list, ExprList more) {
     for (size_t i = 0; i < more.count; i++) LIST_PUSH(arena, list, more.at[i]);
 }
 
+ExprList expr_slice(ExprList list, size_t start, size_t end) {
+    return (ExprList){start ? list.at + start : list.at, end - start, 0};
+}
+
 ExprList expr_take(Arena *arena, ExprList *list, size_t count) {
     ExprList front = expr_list(arena, list->at, count);
-    if (count) *list = (ExprList){list->at + count, list->count - count, 0};
+    *list = expr_slice(*list, count, list->count);
     return front;
 }
 

@@ -54,6 +54,8 @@ void expr_conjuncts(Arena *arena, const Expr *condition, ExprList *out);
     expr_list((arena), (const Expr *[]){__VA_ARGS__}, sizeof((const Expr *[]){__VA_ARGS__}) / sizeof(const Expr *))
 ExprList expr_list(Arena *arena, const Expr *const *exprs, size_t count);
 void expr_append(Arena *arena, ExprList *list, ExprList more);
+/* A view of the expressions [start, end). Changing one changes the list, but a push does not. */
+ExprList expr_slice(ExprList list, size_t start, size_t end);
 /* Takes `count` expressions off the front of a list. */
 ExprList expr_take(Arena *arena, ExprList *list, size_t count);
 /* The position of an equal expression, or STR_NOT_FOUND. */
@@ -63,6 +65,7 @@ bool expr_is_null(const Expr *expr); /* the constant NULL */
 bool expr_is_true(const Expr *expr); /* the constant TRUE */
 /* Whether both always give the same value. Two calls of rand() are equal only if they are one node. */
 bool expr_equal(const Expr *a, const Expr *b);
+bool expr_list_equal(ExprList a, ExprList b);
 /* Expressions that are equal hash alike. */
 uint64_t expr_hash(const Expr *expr);
 /* Whether it calls a function, such as rand(), that may answer differently for the same row. */

@@ -69,6 +69,28 @@ const Expr *plan_column_expr(Arena *arena, PlanColumn column) {
     return expr_column(arena, column.id, column.type);
 }
 
+ExprList plan_output_exprs(Arena *arena, const Plan *plan) {
+    PlanColumnList columns = plan_output(arena, plan);
+    ExprList out = {0};
+    for (size_t i = 0; i < columns.count; i++) LIST_PUSH(arena, &out, plan_column_expr(arena, columns.at[i]));
+    return out;
+}
+
+void plan_pass_on(Arena *arena, Plan *plan, PlanColumn column) {
+    LIST_PUSH(arena, &plan->columns, column);
+    LIST_PUSH(arena, &plan->exprs, plan_column_expr(arena, column));
+}
+
+ExprList plan_keys(const Plan *plan) {
+    if (plan->kind == PLAN_WINDOW) return expr_slice(plan->exprs, 0, plan->window.partition_count);
+    return expr_slice(plan->exprs, 0, plan->kind == PLAN_JOIN ? plan->join.key_count : plan->aggregate.key_count);
+}
+
+ExprList plan_calls(const Plan *plan) {
+    size_t first = plan->kind == PLAN_WINDOW ? plan->exprs.count - plan->columns.count : plan->aggregate.key_count;
+    return expr_slice(plan->exprs, first, plan->exprs.count);
+}
+
 bool plan_reads(const Plan *plan, ColumnSet columns) {
     for (size_t i = 0; i < plan->inputs.count; i++)
         if (plan_reads(plan->inputs.at[i], columns)) return true;

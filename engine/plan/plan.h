@@ -147,18 +147,32 @@ typedef struct {
 
 typedef LIST(SortOrder) SortOrderList;
 
+static inline bool sort_orders_equal(SortOrderList a, SortOrderList b) {
+    return a.count == b.count && (a.count == 0 || memcmp(a.at, b.at, a.count * sizeof *a.at) == 0);
+}
+
 #define PLAN_NO_LIMIT UINT64_MAX
 
-typedef struct {
-    enum { BOUND_UNBOUNDED, BOUND_PRECEDING, BOUND_CURRENT, BOUND_FOLLOWING } kind;
-    int64_t amount; /* rows; or for RANGE the first order key's units: its number, days of a date, seconds of a time */
-} FrameBound;
-
+/* Each end of a frame is an offset from the current row, negative for PRECEDING. It counts rows; or for RANGE the first
+ * order key's units: its number, days of a date, seconds of a time. */
 typedef struct {
     bool range; /* RANGE, not ROWS */
-    FrameBound start, end;
+    int64_t start, end;
     bool ignore_nulls;
 } Frame;
+
+static inline bool frame_offset_is_unbounded(int64_t offset) {
+    return offset == INT64_MIN || offset == INT64_MAX;
+}
+
+/* Whether it is that of `n PRECEDING` or `n FOLLOWING`. */
+static inline bool frame_offset_is_distance(int64_t offset) {
+    return offset != 0 && !frame_offset_is_unbounded(offset);
+}
+
+static inline bool frame_equal(Frame a, Frame b) {
+    return a.range == b.range && a.start == b.start && a.end == b.end && a.ignore_nulls == b.ignore_nulls;
+}
 
 /* A text layout of the rows that go to or come from a TRANSFORM program. */
 typedef struct {
@@ -173,6 +187,7 @@ typedef struct {
     atomic_uint_fast64_t nanos;       /* spent in the node itself */
     atomic_uint_fast64_t bytes_read;  /* scan: of its files */
     atomic_uint_fast64_t bytes_spilled;
+    atomic_uint_fast64_t parallel_tasks; /* of its own, that were handed to several workers */
 } PlanCounters;
 
 typedef struct Plan Plan;
@@ -246,7 +261,14 @@ void plan_unshare_lists(Arena *arena, Plan *plan);
 /* The columns that a node outputs, in order. */
 PlanColumnList plan_output(Arena *arena, const Plan *plan);
 ColumnSet plan_output_set(Arena *arena, const Plan *plan);
+ExprList plan_output_exprs(Arena *arena, const Plan *plan);
 const Expr *plan_column_expr(Arena *arena, PlanColumn column);
+/* Makes a projection or an aggregate output a column of its input, under the same id. */
+void plan_pass_on(Arena *arena, Plan *plan, PlanColumn column);
+/* The leading expressions of a join or an aggregate that are its keys, or those that partition a window. */
+ExprList plan_keys(const Plan *plan);
+/* The calls of an aggregate or a window. */
+ExprList plan_calls(const Plan *plan);
 /* Whether any expression in the plan reads one of the columns. */
 bool plan_reads(const Plan *plan, ColumnSet columns);
 /* Whether a column of a PLAN_EXPAND has one expression in every set. */

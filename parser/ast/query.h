@@ -76,19 +76,10 @@ typedef struct {
 typedef LIST(AstOrder) AstOrderList;
 
 typedef struct {
-    enum {
-        AST_UNBOUNDED_PRECEDING,
-        AST_PRECEDING,
-        AST_CURRENT_ROW,
-        AST_FOLLOWING,
-        AST_UNBOUNDED_FOLLOWING,
-    } kind;
-    int64_t amount;
-} AstBound;
-
-typedef struct {
     enum { AST_FRAME_NONE, AST_FRAME_ROWS, AST_FRAME_RANGE } kind;
-    AstBound start, end; /* without BETWEEN, the end is the current row */
+    /* Counted from the current row, which is also the end if there is no BETWEEN. PRECEDING is negative, and UNBOUNDED
+     * is INT64_MIN or INT64_MAX. */
+    int64_t start, end;
     Span span;
 } AstFrame;
 

@@ -34,50 +34,29 @@ static Error *complete_window(const Scope *scope, AstWindow *window) {
     return NULL;
 }
 
-/* Where a bound lies, counted from the current row. */
-static int64_t bound_offset(AstBound bound) {
-    switch (bound.kind) {
-    case AST_UNBOUNDED_PRECEDING: return INT64_MIN;
-    case AST_PRECEDING: return -bound.amount;
-    case AST_CURRENT_ROW: break;
-    case AST_FOLLOWING: return bound.amount;
-    case AST_UNBOUNDED_FOLLOWING: return INT64_MAX;
-    }
-    return 0;
-}
-
-static FrameBound bound_at(int64_t offset) {
-    if (offset == INT64_MIN || offset == INT64_MAX) return (FrameBound){BOUND_UNBOUNDED, 0};
-    if (offset == 0) return (FrameBound){BOUND_CURRENT, 0};
-    return offset < 0 ? (FrameBound){BOUND_PRECEDING, -offset} : (FrameBound){BOUND_FOLLOWING, offset};
-}
-
-static Error *check_range_bound(const WindowCall *window, Span span, FrameBound *bound) {
-    if (bound->amount == 0) return NULL;
+static Error *check_range_offset(const WindowCall *window, Span span, int64_t *offset) {
+    if (!frame_offset_is_distance(*offset)) return NULL;
     if (window->orders.count != 1) return SEMANTIC_ERROR(span, "RANGE with a distance needs exactly one ORDER BY key");
     const Type *key = window->keys.at[window->keys.count - 1]->type;
     if (type_is_nested(key))
         return SEMANTIC_ERROR(span, "RANGE cannot measure a distance in a key of type %s", type_kind_name(key->kind));
     /* To Hive, strings that differ at all are too far apart. */
-    if (!type_is_numeric(key) && key->kind != TYPE_DATE && key->kind != TYPE_TIMESTAMP) *bound = bound_at(0);
+    if (!type_is_numeric(key) && key->kind != TYPE_DATE && key->kind != TYPE_TIMESTAMP) *offset = 0;
     return NULL;
 }
 
 static Error *bind_frame(AstFrame ast, WindowCall *window) {
-    Frame *frame = &window->frame;
-    int64_t start = bound_offset(ast.start), end = bound_offset(ast.end);
-    if (ast.kind == AST_FRAME_NONE) {
-        start = INT64_MIN;
-        end = window->orders.count ? 0 : INT64_MAX;
-    }
-    if (start > end || start == INT64_MAX || end == INT64_MIN)
+    if (ast.kind == AST_FRAME_NONE)
+        ast = window->orders.count ? (AstFrame){AST_FRAME_RANGE, .start = INT64_MIN, .end = 0}
+                                   : (AstFrame){AST_FRAME_ROWS, .start = INT64_MIN, .end = INT64_MAX};
+    if (ast.start > ast.end || ast.start == INT64_MAX || ast.end == INT64_MIN)
         return SEMANTIC_ERROR(ast.span, "the window frame ends before it starts");
-    frame->range = ast.kind == AST_FRAME_RANGE || (ast.kind == AST_FRAME_NONE && window->orders.count);
-    frame->start = bound_at(start);
-    frame->end = bound_at(end);
+
+    Frame *frame = &window->frame;
+    *frame = (Frame){ast.kind == AST_FRAME_RANGE, ast.start, ast.end, frame->ignore_nulls};
     if (!frame->range) return NULL;
-    TRY(check_range_bound(window, ast.span, &frame->start));
-    return check_range_bound(window, ast.span, &frame->end);
+    TRY(check_range_offset(window, ast.span, &frame->start));
+    return check_range_offset(window, ast.span, &frame->end);
 }
 
 static Error *bind_window(Scope *scope, AstWindow ast, WindowCall *window) {
@@ -94,20 +73,11 @@ static Error *bind_window(Scope *scope, AstWindow ast, WindowCall *window) {
 }
 
 static bool same_window(const WindowCall *a, const WindowCall *b) {
-    if (a->keys.count != b->keys.count || a->orders.count != b->orders.count) return false;
-    for (size_t i = 0; i < a->keys.count; i++)
-        if (!expr_equal(a->keys.at[i], b->keys.at[i])) return false;
-    return a->orders.count == 0 || memcmp(a->orders.at, b->orders.at, a->orders.count * sizeof(SortOrder)) == 0;
-}
-
-static bool same_bound(FrameBound a, FrameBound b) {
-    return a.kind == b.kind && a.amount == b.amount;
+    return expr_list_equal(a->keys, b->keys) && sort_orders_equal(a->orders, b->orders);
 }
 
 static bool same_call(const WindowCall *a, const WindowCall *b) {
-    return expr_equal(a->call, b->call) && same_window(a, b) && a->frame.range == b->frame.range &&
-           a->frame.ignore_nulls == b->frame.ignore_nulls && same_bound(a->frame.start, b->frame.start) &&
-           same_bound(a->frame.end, b->frame.end);
+    return expr_equal(a->call, b->call) && same_window(a, b) && frame_equal(a->frame, b->frame);
 }
 
 typedef struct {
@@ -163,7 +133,7 @@ static Error *apply_window(Scope *scope, size_t first) {
     Arena *arena = scope->binder->arena;
     const WindowCall *model = scope->windows.at[first];
     ColumnSet pending = window_results(scope);
-    LIST(size_t) taken = {0};
+    IndexList taken = {0};
 
     Plan *plan = plan_create(arena, PLAN_WINDOW, NULL);
     plan->window.partition_count = model->keys.count - model->orders.count;

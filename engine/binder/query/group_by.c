@@ -179,10 +179,33 @@ static Error *ensure_total(Scope *scope, const Expr **set_id) {
     return NULL;
 }
 
+/* Two faults of Hive's planner, each of which it has for the DISTINCT calls of one shape of query. */
+static Error *report_distinct_differences(Scope *scope) {
+    const Grouping *grouping = &scope->grouping;
+    Context *context = scope->binder->context;
+    const Expr *of_several = NULL;
+    bool only_distinct_counts = grouping->keys.count == 0 && grouping->calls.count > 1;
+    for (size_t i = 0; i < grouping->calls.count; i++) {
+        const Expr *call = grouping->calls.at[i];
+        only_distinct_counts &= call->distinct && expr_calls(call, FN_COUNT);
+        if (call->args.count > 1) of_several = call;
+        if (call->distinct && grouping->sets.count && call->args.count &&
+            key_position(scope, call->args.at[0]) != STR_NOT_FOUND)
+            TRY(context_unlike_hive(
+                context, HIVE_DIFFERS, call->span,
+                "Hive gives a DISTINCT aggregate no values of a key that its grouping set leaves out"));
+    }
+    if (!only_distinct_counts || !of_several) return NULL;
+    return context_unlike_hive(context, HIVE_DIFFERS, of_several->span,
+                               "beside other DISTINCT counts, Hive's count(DISTINCT a, b) counts rows with a NULL too");
+}
+
 Error *group_by_apply(Scope *scope) {
     Context *context = scope->binder->context;
     Arena *arena = context->arena;
     Grouping *grouping = &scope->grouping;
+    TRY(report_distinct_differences(scope));
+
     ExprList calls = {0};
     expr_append(arena, &calls, grouping->keys);
     expr_append(arena, &calls, grouping->calls);
@@ -198,6 +221,7 @@ Error *group_by_apply(Scope *scope) {
     for (size_t i = 0; i < grouping->keys.count; i++)
         substitution_add(arena, &grouping->known, grouping->keys.at[i], keys.at[i]);
     if (!grouping->sets.count) return NULL;
+
     const Expr *set_id = keys.at[grouping->keys.count];
     TRY(ensure_total(scope, &set_id));
     substitution_add(arena, &grouping->known, grouping->set_id, set_id);

@@ -87,6 +87,20 @@ static Error *shared_type(Arena *arena, AstExprRows rows, ExprList cells, size_t
     return NULL;
 }
 
+/* From version 3 on, Hive gives the values a type that they share before it casts them to the column's, and a shared
+ * decimal may have fewer places than either. */
+static Error *report_rounding(Binder *binder, AstExprRows rows, ExprList cells, size_t column, const Type *stored) {
+    if (stored->kind != TYPE_DECIMAL || settings_hive_version(binder->context->settings) < 3) return NULL;
+    const Type *shared = NULL;
+    error_free(shared_type(binder->arena, rows, cells, column, &shared));
+
+    for (size_t row = 0; row < rows.count && shared->kind == TYPE_DECIMAL; row++)
+        if (MIN_OF(cells.at[row * rows.at[0].count + column]->type->scale, stored->scale) > shared->scale)
+            return context_unlike_hive(binder->context, HIVE_DIFFERS, rows.at[row].at[column]->span,
+                                       "Hive rounds a column of these VALUES to %d places", shared->scale);
+    return NULL;
+}
+
 static Error *bind_values(Binder *binder, const AstQuery *query, Relation *out) {
     Arena *arena = binder->arena;
     AstExprRows rows = query->rows;
@@ -102,7 +116,8 @@ static Error *bind_values(Binder *binder, const AstQuery *query, Relation *out) 
     for (size_t i = 0; i < first.count; i++) {
         const Type *type = NULL;
         bool is_stored = target.columns.count == first.count;
-        if (!is_stored) TRY(shared_type(arena, rows, plan->exprs, i, &type));
+        TRY(is_stored ? report_rounding(binder, rows, plan->exprs, i, target.columns.at[i].type)
+                      : shared_type(arena, rows, plan->exprs, i, &type));
         for (size_t row = 0; row < rows.count; row++) {
             const Expr **cell = &plan->exprs.at[row * first.count + i];
             Span span = binder_place(binder, rows.at[row].at[i]->span);

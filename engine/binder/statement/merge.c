@@ -46,7 +46,7 @@ static Error *bind_target(Merge *merge, Relation *out) {
     LIST_PUSH(binder->arena, &out->plan->scan.sources, (ScanColumn){.kind = SCAN_ROW_POSITION});
     LIST_PUSH(binder->arena, &out->plan->columns, build_column(binder->context, STR("position"), type_of(TYPE_BIGINT)));
 
-    ExprList values = binder_outputs(binder->arena, out->plan);
+    ExprList values = plan_output_exprs(binder->arena, out->plan);
     merge->old_values = expr_take(binder->arena, &values, merge->columns.count);
     merge->file = values.at[0];
     merge->position = values.at[1];
@@ -198,7 +198,7 @@ static Error *bind_changes(Merge *merge) {
 /* A new reader of those changes whose action compares so with the one given. */
 static Error *read_changes(Merge *merge, const char *comparison, int action, Plan **out, ExprList *columns) {
     Context *context = merge->binder->context;
-    *columns = binder_outputs(context->arena, merge->scope.plan);
+    *columns = plan_output_exprs(context->arena, merge->scope.plan);
     TRY(build_copy(context, merge->scope.plan, columns, &merge->binder->nodes_left, out));
     const Expr *wanted = compare_action(context, columns->at[CHANGE_ACTION], comparison, action);
     *out = build_filter(context, *out, EXPR_LIST(context->arena, wanted));

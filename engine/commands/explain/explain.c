@@ -40,8 +40,8 @@ typedef struct {
 
 static const char *some_exprs(const Explainer *explainer, const Plan *plan, size_t start, size_t end,
                               const char *separator) {
-    Str text = start < end ? exprs_text(explainer->naming, plan->exprs.at + start, end - start, separator) : STR("");
-    return str_terminated(explainer->arena, text);
+    return str_terminated(explainer->arena,
+                          exprs_text(explainer->naming, expr_slice(plan->exprs, start, end), separator));
 }
 
 /* The values of columns [start, end), from the expression at `first`, each with its name if that says more. */
@@ -310,6 +310,8 @@ static void describe_run(Explainer *explainer, ExplainedNode *step) {
     buffer_format(&line, "gave %s in %.2f ms", traffic_text(arena, output_of(step->plan)),
                   (double)counters->nanos / 1e6);
     LIST_PUSH(arena, &step->lines, buffer_str(&line));
+    if (counters->parallel_tasks)
+        SAY(explainer, step, "ran as %s in parallel", count_of(arena, counters->parallel_tasks, "task"));
     describe_traffic(explainer, step);
 }
 
@@ -349,9 +351,8 @@ static Error *attach_counters(Plan **slot, void *arena) {
 }
 
 static Error *prepare(Explainer *explainer, Plan **plan) {
-    TRY(optimize_plan(explainer->context, plan));
+    TRY(optimize_plan_to_explain(explainer->context, plan));
     TRY(plan_rewrite(plan, note_reading, explainer->context));
-    estimate_plan(&(Optimizer){.context = explainer->context, .arena = explainer->arena}, *plan);
     explainer->naming = naming_create(explainer->context, *plan);
     if (!explainer->analyze) return NULL;
     TRY(plan_rewrite(plan, attach_counters, explainer->arena));

@@ -45,17 +45,17 @@ static Str operand_text(Naming naming, const Expr *expr) {
     return loose ? str_format(naming.arena, "(%.*s)", STR_ARG(text)) : text;
 }
 
-Str exprs_text(Naming naming, const Expr *const *first, size_t count, const char *separator) {
+Str exprs_text(Naming naming, ExprList exprs, const char *separator) {
     Buffer out = {.arena = naming.arena};
-    bool logical = separator[0] == ' ' && count > 1;
-    for (size_t i = 0; i < count; i++) {
+    bool logical = separator[0] == ' ' && exprs.count > 1;
+    for (size_t i = 0; i < exprs.count; i++) {
         if (i) buffer_add(&out, str_from(separator));
         if (out.len > EXPR_CHARACTERS) {
-            buffer_format(&out, "... (%zu more)", count - i);
+            buffer_format(&out, "... (%zu more)", exprs.count - i);
             break;
         }
-        bool nested = logical && (first[i]->kind == EXPR_AND || first[i]->kind == EXPR_OR);
-        buffer_add(&out, nested ? operand_text(naming, first[i]) : expr_text(naming, first[i]));
+        bool nested = logical && (exprs.at[i]->kind == EXPR_AND || exprs.at[i]->kind == EXPR_OR);
+        buffer_add(&out, nested ? operand_text(naming, exprs.at[i]) : expr_text(naming, exprs.at[i]));
     }
     return buffer_str(&out);
 }
@@ -88,11 +88,11 @@ static Str call_text(Naming naming, const Expr *call) {
     }
     if (expr_calls(call, FN_BUCKET_OF))
         return bucket_formula(arena, (int)cell_int(args.at[0]->value, 0),
-                              exprs_text(naming, args.at + 2, args.count - 2, ", "),
+                              exprs_text(naming, expr_slice(args, 2, args.count), ", "),
                               (size_t)cell_int(args.at[1]->value, 0));
     if (args.count == 0) return str_format(arena, "%s(%s)", call->function->name, call->function->aggregate ? "*" : "");
 
-    Str first = expr_text(naming, args.at[0]), rest = exprs_text(naming, args.at + 1, args.count - 1, ", ");
+    Str first = expr_text(naming, args.at[0]), rest = exprs_text(naming, expr_slice(args, 1, args.count), ", ");
     if (expr_calls(call, FN_IN)) return str_format(arena, "%.*s IN (%.*s)", STR_ARG(first), STR_ARG(rest));
     if (expr_calls(call, FN_INDEX)) return str_format(arena, "%.*s[%.*s]", STR_ARG(first), STR_ARG(rest));
     if (expr_calls(call, FN_FIELD) && args.count == 2) {
@@ -113,12 +113,12 @@ static Str whole_text(Naming naming, const Expr *expr) {
     case EXPR_CONSTANT: return constant_text(naming.arena, expr);
     case EXPR_COLUMN: return naming.names[expr->column];
     case EXPR_CALL: return call_text(naming, expr);
-    case EXPR_AND: return exprs_text(naming, args.at, args.count, " AND ");
-    case EXPR_OR: return exprs_text(naming, args.at, args.count, " OR ");
+    case EXPR_AND: return exprs_text(naming, args, " AND ");
+    case EXPR_OR: return exprs_text(naming, args, " OR ");
     case EXPR_CASE: return case_text(naming, args);
     case EXPR_COALESCE: break;
     }
-    Str list = exprs_text(naming, args.at, args.count, ", ");
+    Str list = exprs_text(naming, args, ", ");
     return str_format(naming.arena, "coalesce(%.*s)", STR_ARG(list));
 }
 
@@ -134,7 +134,7 @@ static size_t count_scans(const Plan *plan) {
 
 /* The expression that gives a node's column its value, or NULL if there is no one such. */
 static const Expr *column_value(const Plan *plan, size_t column) {
-    if (plan->kind == PLAN_WINDOW) return plan->exprs.at[plan->exprs.count - plan->columns.count + column];
+    if (plan->kind == PLAN_WINDOW) return plan_calls(plan).at[column];
     if (plan->kind == PLAN_PROJECT || plan->kind == PLAN_AGGREGATE || plan->kind == PLAN_UNION ||
         plan->kind == PLAN_MATERIALIZE)
         return plan->exprs.at[column];

@@ -15,5 +15,4 @@ typedef struct {
 Naming naming_create(const Context *context, const Plan *plan);
 
 Str expr_text(Naming naming, const Expr *expr);
-/* `count` expressions from `first`, with the separator between. */
-Str exprs_text(Naming naming, const Expr *const *first, size_t count, const char *separator);
+Str exprs_text(Naming naming, ExprList exprs, const char *separator);

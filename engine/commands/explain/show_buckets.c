@@ -52,6 +52,7 @@ static void draw_bars(Buffer *out, BarList bars) {
     int rows_width = (int)strlen(count_text(out->arena, MAX_OF(most, 1000))) + 2;
     draw_padded(out, STR("file"), name_width);
     buffer_format(out, "%*s%s\n", rows_width, "rows", bars.count && bars.at[0].size ? "     bytes" : "");
+
     for (const Bar *bar = bars.at; bar < LIST_END(bars); bar++) {
         Buffer line = {.arena = out->arena};
         draw_padded(&line, bar->file, name_width);
@@ -104,6 +105,7 @@ static Error *draw_partition(Context *context, const Table *table, const Partiti
     BucketCheck *checks;
     TRY(catalog_files(context->warehouse, arena, table, partition, &files));
     TRY(verify_buckets(context, table, partition, files, &checks));
+
     BarList bars = {0};
     uint64_t *rows = ARENA_ARRAY(arena, uint64_t, bucket_count), unnamed = 0;
     for (size_t i = 0; i < files.count; i++) {
@@ -113,6 +115,7 @@ static Error *draw_partition(Context *context, const Table *table, const Partiti
                         remark_on(arena, file, &checks[i])});
         *(checks[i].named == BUCKET_UNKNOWN ? &unnamed : &rows[checks[i].named]) += checks[i].rows;
     }
+
     draw_title(out, subject, "has", partition->storage);
     draw_bars(out, bars);
     draw_skew(out, rows, bucket_count);
@@ -155,31 +158,25 @@ static Error *find_positions(Arena *arena, const Table *table, StrList names, In
     return NULL;
 }
 
-static const Expr *add_column(Context *context, Plan *plan, const Type *type) {
-    PlanColumn column = {.id = context_new_column(context), .type = type};
-    LIST_PUSH(context->arena, &plan->columns, column);
-    return plan_column_expr(context->arena, column);
-}
-
 /* SELECT bucket, count(*) ... GROUP BY bucket */
 static Error *plan_counting(Context *context, const Table *table, const Bucketing *bucketing, Plan **out) {
     Arena *arena = context->arena;
-    Plan *scan = plan_create(arena, PLAN_SCAN, NULL), *groups = *out = plan_create(arena, PLAN_AGGREGATE, scan);
+    Plan *scan = plan_create(arena, PLAN_SCAN, NULL);
     scan->scan.table = table;
     ExprList args = EXPR_LIST(arena, expr_int(arena, TYPE_INT, bucketing->version),
                               expr_int(arena, TYPE_INT, (int64_t)bucketing->count));
     for (size_t i = 0; i < bucketing->columns.count; i++) {
         size_t position = bucketing->columns.at[i];
         LIST_PUSH(arena, &scan->scan.sources, (ScanColumn){SCAN_DATA, position});
-        LIST_PUSH(arena, &args, add_column(context, scan, table->storage.columns.at[position].type));
+        LIST_PUSH(arena, &scan->columns, build_column(context, (Str){0}, table->storage.columns.at[position].type));
     }
-    const Expr *bucket, *count;
+    expr_append(arena, &args, plan_output_exprs(arena, scan));
+
+    const Expr *bucket;
     TRY(resolve_builtin(context, (Span){0}, "bucket_of", args, &bucket));
-    TRY(resolve_builtin(context, (Span){0}, "count", (ExprList){0}, &count));
-    groups->exprs = EXPR_LIST(arena, bucket, count);
-    groups->aggregate.key_count = 1;
-    add_column(context, groups, bucket->type);
-    add_column(context, groups, count->type);
+    ExprList keys = EXPR_LIST(arena, bucket);
+    *out = build_groups(context, scan, &keys);
+    build_output(context, *out, STR("rows"), build_call(context, "count", (ExprList){0}));
     return NULL;
 }
 
@@ -246,6 +243,7 @@ Error *show_buckets_for(Context *context, const Table *table, PartitionList part
     if (values.count != bucketing->columns.count)
         return error_new(ERROR_SEMANTIC, "FOR needs one value for each bucket column (%s), not %zu",
                          bucket_column_names(arena, storage).ptr, values.count);
+
     Buffer out = {.arena = arena};
     Vector **keys = ARENA_ARRAY(arena, Vector *, values.count);
     for (size_t i = 0; i < values.count; i++) {
@@ -255,6 +253,7 @@ Error *show_buckets_for(Context *context, const Table *table, PartitionList part
         draw_stage(&out, "value",
                    str_format(arena, "%.*s (%.*s %.*s)", STR_ARG(text), STR_ARG(column->name), STR_ARG(type)));
     }
+
     int32_t hash;
     bucket_hash(bucketing->version, keys, values.count, selection_all(arena, 1), &hash);
     size_t bucket = bucket_of_hash(hash, (uint32_t)bucketing->count);

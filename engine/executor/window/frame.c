@@ -3,10 +3,6 @@
 #include "base/types/datetime.h"
 #include "base/types/decimal.h"
 
-static int64_t signed_amount(FrameBound bound) {
-    return bound.kind == BOUND_PRECEDING ? -bound.amount : bound.kind == BOUND_FOLLOWING ? bound.amount : 0;
-}
-
 /* Whether keys of this type have distances. For the others, as in Hive, any amount reaches just the peers. */
 static bool has_distance(const Type *type) {
     return type_is_numeric(type) || type_is_time(type);
@@ -53,16 +49,15 @@ static Error *follow_range(const FrameCursor *frame_cursor, FrameEnd *frame_end,
 
 static Error *find_range_bounds(FrameCursor *frame_cursor, const WindowBounds *bounds, bool is_end,
                                 WindowRows *frames) {
-    FrameBound bound = is_end ? frame_cursor->frame.end : frame_cursor->frame.start;
+    int64_t offset = is_end ? frame_cursor->frame.end : frame_cursor->frame.start;
     FrameEnd *frame_end = is_end ? &frame_cursor->end : &frame_cursor->start;
-    bool has_amount = bound.kind == BOUND_PRECEDING || bound.kind == BOUND_FOLLOWING;
-    const Vector *keys = has_amount ? bounds->chunk->rows.columns[frame_cursor->key] : NULL;
-    const WindowRows *reach = bound.kind == BOUND_UNBOUNDED ? bounds->partitions : bounds->peers;
+    const Vector *keys = frame_offset_is_distance(offset) ? bounds->chunk->rows.columns[frame_cursor->key] : NULL;
+    const WindowRows *reach = frame_offset_is_unbounded(offset) ? bounds->partitions : bounds->peers;
 
     for (size_t k = 0; k < bounds->count; k++) {
         size_t found = is_end ? reach[k].end : reach[k].start;
         if (keys && has_distance(keys->type) && !cell_is_null(keys, bounds->first + k - bounds->chunk->first)) {
-            TRY(follow_range(frame_cursor, frame_end, bounds, k, signed_amount(bound)));
+            TRY(follow_range(frame_cursor, frame_end, bounds, k, offset));
             found = frame_end->row;
         }
         frames[k] = is_end ? (WindowRows){frames[k].start, MAX_OF(found, frames[k].start)} : (WindowRows){found, found};
@@ -71,10 +66,9 @@ static Error *find_range_bounds(FrameCursor *frame_cursor, const WindowBounds *b
 }
 
 /* How far a bound of ROWS is from the current row. No partition is as long as FARTHEST_ROWS. */
-static int64_t row_distance(FrameBound bound, bool is_end) {
+static int64_t row_distance(int64_t offset, bool is_end) {
     const int64_t FARTHEST_ROWS = INT64_MAX / 4;
-    if (bound.kind == BOUND_UNBOUNDED) return is_end ? FARTHEST_ROWS : -FARTHEST_ROWS;
-    return MIN_OF(MAX_OF(signed_amount(bound), -FARTHEST_ROWS), FARTHEST_ROWS) + is_end;
+    return MIN_OF(MAX_OF(offset, -FARTHEST_ROWS), FARTHEST_ROWS) + is_end;
 }
 
 Error *frame_cursor_next(FrameCursor *frame_cursor, Arena *scratch, const WindowBounds *bounds, WindowRows **out) {

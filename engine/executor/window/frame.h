@@ -40,6 +40,5 @@ MUST_USE Error *frame_cursor_next(FrameCursor *frame_cursor, Arena *scratch, con
                                   WindowRows **out);
 
 static inline bool frame_has_range_amount(Frame frame) {
-    return frame.range && (frame.start.kind == BOUND_PRECEDING || frame.start.kind == BOUND_FOLLOWING ||
-                           frame.end.kind == BOUND_PRECEDING || frame.end.kind == BOUND_FOLLOWING);
+    return frame.range && (frame_offset_is_distance(frame.start) || frame_offset_is_distance(frame.end));
 }

@@ -34,7 +34,7 @@ struct MovingAggregate {
 };
 
 bool moving_aggregate_suits(const Expr *call, Frame frame) {
-    bool start_moves = frame.start.kind != BOUND_UNBOUNDED, end_moves = frame.end.kind != BOUND_UNBOUNDED;
+    bool start_moves = !frame_offset_is_unbounded(frame.start), end_moves = !frame_offset_is_unbounded(frame.end);
     if (call->distinct) return start_moves && aggregate_is_self_contained(call);
     return call->function->aggregate->finish_sorted && (start_moves || end_moves);
 }

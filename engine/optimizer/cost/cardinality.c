@@ -190,7 +190,7 @@ static double rows_of(Optimizer *optimizer, const Plan *plan) {
     case PLAN_LIMIT: return fmin(rows, (double)plan->limit.count);
     case PLAN_AGGREGATE:
         if (plan->aggregate.key_count == 0) return 1;
-        return estimate_groups(optimizer, (ExprList){plan->exprs.at, plan->aggregate.key_count, 0}, rows);
+        return estimate_groups(optimizer, plan_keys(plan), rows);
     case PLAN_JOIN:
         return estimate_join(optimizer, plan->join.kind,
                              join_inputs(optimizer->arena, plan->inputs.at[0], plan->inputs.at[1]), plan->exprs);
@@ -253,6 +253,6 @@ static bool has_choices(const Plan *plan) {
 }
 
 Error *estimate_rows(Optimizer *optimizer, Plan **slot) {
-    if (has_choices(*slot)) estimate_plan(optimizer, *slot);
+    if (optimizer->explaining || (optimizer->enabled && has_choices(*slot))) estimate_plan(optimizer, *slot);
     return NULL;
 }

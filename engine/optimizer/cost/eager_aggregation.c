@@ -8,7 +8,8 @@
  *                                                     `- Scan customers
  *
  * The partial aggregate groups by every column that the nodes above it read, so they treat a group as they would have
- * treated each of its rows. ROLLUP gains in the same way: its Expand then copies groups, and not rows. */
+ * treated each of its rows. An Expand gains in the same way, since it then copies groups and not rows. That is left
+ * to physical/grouping_sets.c where it can do better, as it can for ROLLUP and CUBE. */
 #include "engine/functions/aggregate/two_phase.h"
 #include "engine/optimizer/cost/cardinality.h"
 #include "engine/optimizer/rewrite/conditions.h"
@@ -34,10 +35,7 @@ static double grouping_cost(ExprList keys, double groups) {
 
 /* The calls as they would be below the Expand; false if an argument is not the same in every set. */
 static bool calls_below_expand(Arena *arena, const Plan *expand, ExprList *calls) {
-    Substitution same = {0};
-    for (size_t i = 0; i < expand->columns.count; i++)
-        if (plan_same_in_all_sets(expand, i))
-            substitution_add(arena, &same, plan_column_expr(arena, expand->columns.at[i]), expand->exprs.at[i]);
+    Substitution same = build_definitions(arena, expand);
     for (size_t i = 0; i < calls->count; i++) {
         calls->at[i] = substitute_inline(arena, &same, calls->at[i]);
         if (!calls->at[i]) return false;
@@ -154,6 +152,7 @@ static Error *aggregate_eagerly(Plan **slot, void *context) {
         if (!aggregate_partial(arena, calls.at[i]) || expr_calls(calls.at[i], FN_ANY_VALUE)) return NULL;
 
     Plan **top = &final->inputs.at[0], *expand = (*top)->kind == PLAN_EXPAND ? *top : NULL;
+    bool copies_rows = expand && !grouping_sets_cascade(optimizer, final);
     double cost_above = grouping_cost(read, final->estimated_rows);
     ColumnSet key_columns = {0};
     if (expand) {
@@ -163,7 +162,7 @@ static Error *aggregate_eagerly(Plan **slot, void *context) {
         for (size_t i = 0; i < expand->exprs.count; i++)
             if (column_set_has(key_columns, build_column_made_by(expand, i)))
                 LIST_PUSH(arena, &read, expand->exprs.at[i]);
-        cost_above *= (double)expand->expand.set_count;
+        if (copies_rows) cost_above *= (double)expand->expand.set_count;
         top = &expand->inputs.at[0];
     }
     const Expr **choices = ARENA_ARRAY(arena, const Expr *, calls.count);
@@ -172,14 +171,10 @@ static Error *aggregate_eagerly(Plan **slot, void *context) {
 
     ExprList keys;
     Plan **place = best_place(optimizer, top, calls, read, cost_above, &keys);
-    if (!place || place == &final->inputs.at[0]) return NULL;
+    if (!place || (place == top && !copies_rows)) return NULL;
 
     /* The keys keep their ids, so the joins above need no change. */
-    Plan *partial = *place = plan_create(arena, PLAN_AGGREGATE, *place);
-    partial->exprs = keys;
-    partial->aggregate.key_count = keys.count;
-    for (size_t i = 0; i < keys.count; i++)
-        LIST_PUSH(arena, &partial->columns, (PlanColumn){.id = keys.at[i]->column, .type = keys.at[i]->type});
+    Plan *partial = *place = build_groups_of_columns(arena, *place, keys);
     Substitution parts = {0};
     for (size_t i = 0; i < calls.count; i++) {
         const Expr *part = substitution_get(arena, &parts, calls.at[i]);

@@ -336,10 +336,12 @@ Error *order_joins(Optimizer *optimizer, Plan **slot) {
     for (size_t i = 0; i < count; i++) {
         JoinRelation *relation = &graph.relations.at[i];
         relation->slot = arena_copy(graph.arena, relation->slot, sizeof(Plan *));
-        for (size_t k = 0; k < graph.conditions.count && !relation->own_join; k++)
-            if (graph.conditions.at[k].needs == only(i))
-                *relation->slot = build_filter(optimizer->context, *relation->slot,
-                                               EXPR_LIST(graph.arena, graph.conditions.at[k].expr));
+        for (size_t k = 0; k < graph.conditions.count && !relation->own_join; k++) {
+            if (graph.conditions.at[k].needs != only(i)) continue;
+            *relation->slot =
+                build_filter(optimizer->context, *relation->slot, EXPR_LIST(graph.arena, graph.conditions.at[k].expr));
+            estimate_node(optimizer, *relation->slot);
+        }
     }
     infer_equalities(&graph);
     for (; count > MOST_EXHAUSTIVE; count--) join_cheapest_pair(&graph, trees, count);

@@ -21,27 +21,17 @@ static double of_equality(const Optimizer *optimizer, const Expr *equality) {
     return (1 - a.values.null_fraction) * (1 - b.values.null_fraction) / fmax(fmax(a.domain, b.domain), 1);
 }
 
-/* `column < constant` and its like. */
-typedef struct {
-    const Expr *operand; /* NULL if the condition is of another form */
-    bool is_upper;       /* the constant is an upper bound */
-    double share;        /* of the values that are not NULL */
-} RangeTest;
+/* The share of the operand's values, NULLs aside, that pass the test. False if the statistics do not tell. */
+static bool share_in_range(const Optimizer *optimizer, RangeTest range, double *share) {
+    if (!range.operand) return false;
+    ColumnStatistics values = estimate_values(optimizer, range.operand).values;
+    double limit;
+    if (!values.has_range || !statistics_number(range.limit, 0, &limit)) return false;
 
-static RangeTest as_range_test(const Optimizer *optimizer, const Expr *condition) {
-    if (!is_inequality(condition)) return (RangeTest){0};
-    size_t side = condition->args.at[0]->kind == EXPR_CONSTANT;
-    const Expr *operand = condition->args.at[side], *limit = condition->args.at[!side];
-    ColumnStatistics values = estimate_values(optimizer, operand).values;
-    double bound;
-    if (limit->kind != EXPR_CONSTANT || !values.has_range || !statistics_number(limit->value, 0, &bound))
-        return (RangeTest){0};
-
-    bool less = expr_calls(condition, FN_LESS) || expr_calls(condition, FN_LESS_EQUAL), is_upper = less == (side == 0);
-    bool inclusive = expr_calls(condition, FN_LESS_EQUAL) || expr_calls(condition, FN_GREATER_EQUAL);
-    double step = operand->type->phys == PHYS_DOUBLE ? LEAST_SHARE : 1;
-    double inside = (is_upper ? bound - values.low : values.high - bound) + (inclusive ? step : 0);
-    return (RangeTest){operand, is_upper, fmax(0, fmin(1, inside / (values.high - values.low + step)))};
+    double step = range.operand->type->phys == PHYS_DOUBLE ? LEAST_SHARE : 1;
+    double inside = (range.is_upper ? limit - values.low : values.high - limit) + (range.is_inclusive ? step : 0);
+    *share = fmax(0, fmin(1, inside / (values.high - values.low + step)));
+    return true;
 }
 
 static double of_condition(const Optimizer *optimizer, const Expr *condition) {
@@ -72,21 +62,23 @@ static double of_condition(const Optimizer *optimizer, const Expr *condition) {
 double selectivity(const Optimizer *optimizer, ExprList conditions) {
     double share = 1;
     for (size_t i = 0; i < conditions.count; i++) {
-        RangeTest range = as_range_test(optimizer, conditions.at[i]);
-        if (!range.operand) {
+        RangeTest range = condition_as_range(conditions.at[i]);
+        double inside, inside_next;
+        if (!share_in_range(optimizer, range, &inside)) {
             share *= of_condition(optimizer, conditions.at[i]);
             continue;
         }
 
         /* The two ends of one range are not independent: no value is beyond both. */
-        RangeTest next = i + 1 < conditions.count ? as_range_test(optimizer, conditions.at[i + 1]) : (RangeTest){0};
-        if (next.operand && next.is_upper != range.is_upper && expr_equal(next.operand, range.operand)) {
-            range.share += next.share - 1;
+        RangeTest next = i + 1 < conditions.count ? condition_as_range(conditions.at[i + 1]) : (RangeTest){0};
+        if (share_in_range(optimizer, next, &inside_next) && next.is_upper != range.is_upper &&
+            expr_equal(next.operand, range.operand)) {
+            inside += inside_next - 1;
             i++;
         }
         /* A sample can miss the ends of a range, so some rows are always expected. */
         ColumnEstimate column = estimate_values(optimizer, range.operand);
-        share *= fmax(range.share, 1 / fmax(column.domain, 1)) * (1 - column.values.null_fraction);
+        share *= fmax(inside, 1 / fmax(column.domain, 1)) * (1 - column.values.null_fraction);
     }
     return fmax(share, LEAST_SHARE);
 }

@@ -36,6 +36,7 @@ static Distribution distribution_of_scan(Arena *arena, const Plan *plan) {
         distribution.count =
             greatest_common_divisor(distribution.count, scan->files.at[i].partition->storage->bucketing.count);
     if (distribution.count == 0) distribution.count = bucketing->count;
+
     ColumnIdList key = {0};
     for (size_t i = 0; i < bucketing->columns.count; i++) {
         const PlanColumn *column = scan_data_column(plan, bucketing->columns.at[i]);
@@ -135,6 +136,7 @@ static Str join_obstacle(Optimizer *optimizer, ExprList conditions, const Distri
             return str_format(arena, "%.*s is not bucketed", STR_ARG(table->name));
         return str_format(arena, "the %s side does not come straight from bucket files", side ? "right" : "left");
     }
+
     Str left = sides[0].table->name, right = sides[1].table->name;
     KeyMatch match = match_keys(conditions, sides[0].keys, sides[1].keys);
     if (match == KEYS_CAST) return STR("the keys are of different types, which hash differently");
@@ -144,6 +146,7 @@ static Str join_obstacle(Optimizer *optimizer, ExprList conditions, const Distri
         return str_format(arena, "it does not equate the bucket columns, %.*s (%.*s) and %.*s (%.*s)", STR_ARG(left),
                           STR_ARG(a), STR_ARG(right), STR_ARG(b));
     }
+
     int versions[2] = {sides[0].table->storage.bucketing.version, sides[1].table->storage.bucketing.version};
     if (versions[0] != versions[1])
         return str_format(arena, "%.*s has hash version %d and %.*s has %d", STR_ARG(left), versions[0], STR_ARG(right),
@@ -151,6 +154,7 @@ static Str join_obstacle(Optimizer *optimizer, ExprList conditions, const Distri
     if (sides[0].count % sides[1].count && sides[1].count % sides[0].count)
         return str_format(arena, "%.*s has %zu buckets and %.*s has %zu: neither divides the other", STR_ARG(left),
                           sides[0].count, STR_ARG(right), sides[1].count);
+
     if (!settings_bool(optimizer->context->settings, "hive.optimize.bucketmapjoin"))
         return STR("hive.optimize.bucketmapjoin is false");
     if (expr_list_is_volatile(conditions)) return STR("its condition is random");
@@ -169,6 +173,7 @@ static Str merge_obstacle(Arena *arena, const Plan *input, const Expr *operand, 
     const Scan *scan = &input->scan;
     for (size_t i = 0; i < scan->sources.count; i++) /* a merge reads whole files, and positions go by splits */
         if (scan->sources.at[i].kind == SCAN_ROW_POSITION) return STR("its rows are about to be changed");
+
     size_t position = scan->table->storage.bucketing.columns.at[0];
     bool sorted = operand->column == scan_data_column(input, position)->id;
     size_t *files = ARENA_ARRAY(arena, size_t, group_count);
@@ -185,11 +190,14 @@ static void try_merge(Optimizer *optimizer, Plan *join, const Distribution sides
     Arena *arena = optimizer->arena;
     if (!sides[0].table->storage.bucketing.sorted_by.count && !sides[1].table->storage.bucketing.sorted_by.count)
         return;
+
+    /* A merge compares one key, which goes first: that of the first bucket column. */
     size_t first = 0;
     while (first + 1 < join->join.key_count &&
            match_condition(join->exprs.at[first], sides[0].keys.at[0].at[0], sides[1].keys.at[0].at[0]) != KEYS_SAME)
         first++;
     const Expr *key = join->exprs.at[first];
+
     Str obstacle = {0};
     if (!settings_bool(optimizer->context->settings, "hive.auto.convert.sortmerge.join"))
         obstacle = STR("hive.auto.convert.sortmerge.join is false");
@@ -199,6 +207,7 @@ static void try_merge(Optimizer *optimizer, Plan *join, const Distribution sides
         PLAN_NOTE(arena, join, "no merge: %.*s", STR_ARG(obstacle));
         return;
     }
+
     join->exprs.at[first] = join->exprs.at[0];
     join->exprs.at[0] = key;
     join->join.method = JOIN_BY_MERGE;
@@ -214,6 +223,7 @@ static bool join_by_buckets(Optimizer *optimizer, Plan **slot, const Distributio
         if (join->join.key_count) PLAN_NOTE(arena, join, "no bucket join: %.*s", STR_ARG(obstacle));
         return false;
     }
+
     *out = (Distribution){sides[0].table, MIN_OF(sides[0].count, sides[1].count), .top = slot};
     /* The NULLs that stand in for a missing match are in whichever bucket the other side's row is. */
     for (size_t side = 0; side < (join_outputs_right(join->join.kind) ? 2 : 1); side++)
@@ -242,9 +252,9 @@ static bool group_by_buckets(Optimizer *optimizer, Plan **slot, Distribution *di
     Arena *arena = optimizer->arena;
     Plan *plan = *slot;
     bool is_window = plan->kind == PLAN_WINDOW;
-    KeyList keys = keys_among(arena, plan, is_window ? plan->window.partition_count : plan->aggregate.key_count,
-                              distribution->keys);
+    KeyList keys = keys_among(arena, plan, plan_keys(plan).count, distribution->keys);
     if (keys.count == 0 || expr_list_is_volatile(plan->exprs)) return false;
+
     Str obstacle = distribution->obstacle;
     if (!settings_bool(optimizer->context->settings, "hivelet.optimize.bucketwise"))
         obstacle = STR("hivelet.optimize.bucketwise is false");
@@ -252,6 +262,7 @@ static bool group_by_buckets(Optimizer *optimizer, Plan **slot, Distribution *di
         PLAN_NOTE(arena, plan, "not by buckets: %.*s", STR_ARG(obstacle));
         return false;
     }
+
     if (!is_window) distribution->keys = keys;
     distribution->top = slot;
     return true;
@@ -272,6 +283,7 @@ static Distribution find_distribution(Optimizer *optimizer, Plan **slot) {
     if (plan->kind == PLAN_SCAN) return distribution_of_scan(arena, plan);
     Distribution *inputs = ARENA_ARRAY(arena, Distribution, plan->inputs.count + 1);
     for (size_t i = 0; i < plan->inputs.count; i++) inputs[i] = find_distribution(optimizer, &plan->inputs.at[i]);
+
     Distribution distribution = inputs[0];
     bool goes_on;
     if (plan->kind == PLAN_JOIN)
@@ -281,6 +293,7 @@ static Distribution find_distribution(Optimizer *optimizer, Plan **slot) {
     else
         goes_on = carry_through(arena, plan, &distribution);
     if (goes_on) return distribution;
+
     for (size_t i = 0; i < plan->inputs.count; i++) finish(arena, inputs[i]);
     return (Distribution){0};
 }

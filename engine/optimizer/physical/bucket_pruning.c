@@ -1,6 +1,5 @@
 #include "engine/optimizer/physical/bucket_pruning.h"
 
-#include "engine/optimizer/passes.h"
 #include "engine/optimizer/rewrite/conditions.h"
 #include "storage/metadata/bucket_hash.h"
 
@@ -126,6 +125,7 @@ static Lookup find_lookup(Arena *arena, const Plan *scan) {
         combinations *= values[i].count;
         if (combinations > LOOKUP_KEYS) return (Lookup){0};
     }
+
     Vector **keys = ARENA_ARRAY(arena, Vector *, key_count);
     for (size_t i = 0, stride = 1; i < key_count; stride *= values[i++].count) {
         /* Of the column's own type: a varchar is compared as a string, but hashed otherwise. */
@@ -156,6 +156,7 @@ void prune_buckets(Optimizer *optimizer, Plan *scan) {
         if (condition_as_sample(scan->exprs.at[i], &sample) && sample_prunes(optimizer, scan, sample))
             LIST_PUSH(arena, &samples, sample);
     }
+
     Lookup lookup = find_lookup(arena, scan);
     if (lookup.hashes && !settings_bool(optimizer->context->settings, "hive.tez.bucket.pruning")) {
         PLAN_NOTE(arena, scan, "no lookup by bucket: hive.tez.bucket.pruning is false");

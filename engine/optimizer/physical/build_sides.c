@@ -76,9 +76,7 @@ static bool push_below(FilterPlanner *planner, Plan *plan, const Expr *column) {
         for (size_t i = 0; i < plan->inputs.count; i++)
             used |= push_filter(planner, plan->inputs.at[i], plan->exprs.at[i * plan->columns.count + made]);
         return used;
-    case PLAN_WINDOW:
-        passes = expr_index((ExprList){plan->exprs.at, plan->window.partition_count, 0}, column) != STR_NOT_FOUND;
-        break;
+    case PLAN_WINDOW: passes = expr_index(plan_keys(plan), column) != STR_NOT_FOUND; break;
     case PLAN_SORT: passes = plan->sort.limit == PLAN_NO_LIMIT; break;
     case PLAN_FILTER:
     case PLAN_GENERATE:
@@ -118,7 +116,7 @@ static void plan_filters_of_join(Optimizer *optimizer, Plan *join) {
     maker->runtime_filter.first = optimizer->runtime_filter_count + 1;
     maker->estimated_rows = held->estimated_rows;
     double probe_rows = MAX_OF(join->inputs.at[probe]->estimated_rows, 1);
-    ExprList keys = {join->exprs.at, join->join.key_count, 0};
+    ExprList keys = plan_keys(join);
     double share_kept =
         estimate_join(optimizer, JOIN_SEMI, join_inputs(optimizer->arena, join->inputs.at[probe], held), keys) /
         probe_rows;

@@ -84,24 +84,15 @@ static void bound_by_values(Arena *arena, const Expr *condition, ColumnId column
     *bound = range;
 }
 
-static void bound_by_comparison(const Expr *condition, ColumnId column, ColumnBound *bound) {
-    bool less = expr_calls(condition, FN_LESS) || expr_calls(condition, FN_LESS_EQUAL);
-    if (!less && !expr_calls(condition, FN_GREATER) && !expr_calls(condition, FN_GREATER_EQUAL)) return;
-    for (size_t side = 0; side < 2; side++) {
-        const Expr *limit = condition->args.at[!side];
-        if (condition->args.at[side]->column != column || limit->kind != EXPR_CONSTANT || expr_is_null(limit)) continue;
-        if (less == (side == 0))
-            bound->high = limit->value;
-        else
-            bound->low = limit->value;
-    }
-}
-
 /* The range that the scan's conditions leave one of its columns. Either end, or both, may be open. */
 static ColumnBound find_bound(Arena *arena, const Plan *scan, size_t position) {
     PlanColumn column = scan->columns.at[position];
     ColumnBound open = {.column = scan->scan.sources.at[position].index}, bound = open;
-    for (size_t k = 0; k < scan->exprs.count; k++) bound_by_comparison(scan->exprs.at[k], column.id, &bound);
+    for (size_t k = 0; k < scan->exprs.count; k++) {
+        RangeTest range = condition_as_range(scan->exprs.at[k]);
+        if (range.operand && range.operand->column == column.id)
+            *(range.is_upper ? &bound.high : &bound.low) = range.limit;
+    }
     bound_by_values(arena, expr_all(arena, scan->exprs), column.id, &bound);
 
     const Vector *either = bound.high ? bound.high : bound.low;
@@ -133,10 +124,10 @@ static const PartitionRange *find_bounds(Arena *arena, Plan *plan) {
 
 /* Files. */
 
-static Error *add_files(Optimizer *optimizer, Scan *scan, PartitionList partitions) {
+static Error *add_files(Optimizer *optimizer, Scan *scan) {
     TableAccess access = context_table_access(optimizer->context);
     TableFileList files;
-    TRY(table_snapshot(&access, optimizer->arena, scan->table, partitions, &files));
+    TRY(table_snapshot(&access, optimizer->arena, scan->table, scan->partitions, &files));
     /* An empty file of no known bucket would rule out the shortcuts for nothing. */
     for (size_t i = 0; i < files.count; i++)
         if (files.at[i].file.size || files.at[i].file.bucket != BUCKET_UNKNOWN)
@@ -155,7 +146,7 @@ static Error *list_scan(Plan **slot, void *context) {
                                   &scan->partitions));
     if (scan->table->partition_columns.count && plan->exprs.count) prune_partitions(arena, plan, &scan->partitions);
 
-    TRY(add_files(optimizer, scan, scan->partitions));
+    TRY(add_files(optimizer, scan));
     scan->listed_file_count = scan->files.count;
     if (plan->exprs.count == 0 || size_sample_is_set(scan->sample)) return NULL;
     prune_files_by_name(optimizer->context, plan);

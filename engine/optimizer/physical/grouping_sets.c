@@ -31,31 +31,38 @@ static bool tells_sets_apart(const Plan *expand, size_t column) {
     return true;
 }
 
-static Error *cascade(Plan **slot, void *context) {
-    const Optimizer *optimizer = context;
-    Plan *plan = *slot, *expand = plan->kind == PLAN_AGGREGATE ? plan->inputs.at[0] : NULL;
-    if (!expand || expand->kind != PLAN_EXPAND) return NULL;
-    if (expr_list_is_volatile(plan->exprs) || expr_list_is_volatile(expand->exprs)) return NULL;
-    if (expand->inputs.at[0]->estimated_rows < LEAST_BATCHES * optimizer->batch_rows) return NULL;
+bool grouping_sets_cascade(const Optimizer *optimizer, const Plan *plan) {
+    const Plan *expand = plan->kind == PLAN_AGGREGATE ? plan->inputs.at[0] : NULL;
+    if (!expand || expand->kind != PLAN_EXPAND) return false;
+    if (expr_list_is_volatile(plan->exprs) || expr_list_is_volatile(expand->exprs)) return false;
+    if (expand->inputs.at[0]->estimated_rows < LEAST_BATCHES * optimizer->batch_rows) return false;
 
     ColumnSet keys = {0}, same = {0};
-    bool has_finest = false, has_id = false;
     for (size_t i = 0; i < plan->aggregate.key_count; i++) {
-        if (plan->exprs.at[i]->kind != EXPR_COLUMN) return NULL;
+        if (plan->exprs.at[i]->kind != EXPR_COLUMN) return false;
         column_set_add(optimizer->arena, &keys, plan->exprs.at[i]->column);
     }
+
+    bool has_finest = false, has_id = false;
     for (size_t i = 0; i < expand->columns.count; i++) {
         ColumnId column = expand->columns.at[i].id;
         if (plan_same_in_all_sets(expand, i)) column_set_add(optimizer->arena, &same, column);
         has_id = has_id || (column_set_has(keys, column) && tells_sets_apart(expand, i));
     }
     for (size_t set = 0; set < expand->expand.set_count && !has_finest; set++) has_finest = is_finest(expand, set);
-    if (!has_finest || !has_id) return NULL;
 
     for (size_t i = plan->aggregate.key_count; i < plan->exprs.count; i++)
-        if (!aggregate_is_self_contained(plan->exprs.at[i]) || !expr_reads_only(plan->exprs.at[i], same)) return NULL;
+        if (!aggregate_is_self_contained(plan->exprs.at[i]) || !expr_reads_only(plan->exprs.at[i], same)) return false;
+    return has_finest && has_id;
+}
+
+static Error *cascade(Plan **slot, void *context) {
+    const Optimizer *optimizer = context;
+    Plan *plan = *slot;
+    if (!grouping_sets_cascade(optimizer, plan)) return NULL;
     plan->aggregate.cascades = true;
-    PLAN_NOTE(optimizer->arena, expand, "makes only the finest copy; its groups are rolled up into the others");
+    PLAN_NOTE(optimizer->arena, plan->inputs.at[0],
+              "makes only the finest copy; its groups are rolled up into the others");
     return NULL;
 }
 

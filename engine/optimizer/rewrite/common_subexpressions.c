@@ -1,6 +1,6 @@
 /* common_subexpressions.c: common subexpression elimination. In SELECT split(s, ',')[0], split(s, ',')[1], the split
  * becomes a column of a new project below, and is computed once. */
-#include "engine/optimizer/passes.h"
+#include "engine/optimizer/cost/cardinality.h"
 #include "engine/optimizer/rewrite/conditions.h"
 
 typedef struct {
@@ -50,8 +50,7 @@ static const Expr *column_for_repeat(const Expr *expr, void *context) {
     Arena *arena = repeats->optimizer->arena;
     if (expr->kind == EXPR_COLUMN && !column_set_has(repeats->passed, expr->column)) {
         column_set_add(arena, &repeats->passed, expr->column);
-        LIST_PUSH(arena, &repeats->below->columns, (PlanColumn){.id = expr->column, .type = expr->type});
-        LIST_PUSH(arena, &repeats->below->exprs, expr);
+        plan_pass_on(arena, repeats->below, (PlanColumn){.id = expr->column, .type = expr->type});
     }
     if (expr->args.count == 0) return NULL;
 
@@ -85,14 +84,15 @@ static void share_with_scan(Optimizer *optimizer, Plan *plan) {
     Plan *scan = plan->inputs.at[0];
     size_t cheap = 0;
     while (cheap < scan->exprs.count && condition_is_cheap(scan->exprs.at[cheap])) cheap++;
-    size_t lifted = scan->exprs.count - cheap;
-    if (lifted == 0) return;
-    ExprList exprs = expr_list(optimizer->arena, scan->exprs.at + cheap, lifted);
+    ExprList lifted = expr_slice(scan->exprs, cheap, scan->exprs.count), exprs = lifted;
+    if (lifted.count == 0) return;
     expr_append(optimizer->arena, &exprs, plan->exprs);
     Plan *below = compute_repeats(optimizer, scan, &exprs, 1, true);
     if (!below) return;
+
     scan->exprs.count = cheap;
-    plan->inputs.at[0] = build_filter(optimizer->context, below, expr_take(optimizer->arena, &exprs, lifted));
+    scan->estimated_rows /= selectivity(optimizer, lifted);
+    plan->inputs.at[0] = build_filter(optimizer->context, below, expr_take(optimizer->arena, &exprs, lifted.count));
     plan->exprs = exprs;
 }
 

@@ -9,31 +9,26 @@
 
 /* Whether two subplans are equal. */
 
-static bool orders_equal(SortOrderList a, SortOrderList b) {
-    return a.count == b.count && (a.count == 0 || memcmp(a.at, b.at, a.count * sizeof *a.at) == 0);
-}
-
-static bool bounds_equal(FrameBound a, FrameBound b) {
-    return a.kind == b.kind && a.amount == b.amount;
+/* A temporary table may have the name of another, and FROM t('key'='value') reads a table in another way. */
+static bool tables_equal(const Table *a, const Table *b) {
+    PropertyList x = a->properties, y = b->properties;
+    for (size_t i = 0; i < x.count && x.count == y.count; i++)
+        if (!str_equal(x.at[i].key, y.at[i].key) || !str_equal(x.at[i].value, y.at[i].value)) return false;
+    return x.count == y.count && a->id == b->id && a->temporary == b->temporary && a->skips_as_told == b->skips_as_told;
 }
 
 static bool scans_equal(const Scan *a, const Scan *b) {
     for (size_t i = 0; i < a->sources.count; i++)
         if (a->sources.at[i].kind != b->sources.at[i].kind || a->sources.at[i].index != b->sources.at[i].index)
             return false;
-    return !a->files.at && !b->files.at && str_equal(a->table->database, b->table->database) &&
-           str_equal(a->table->name, b->table->name) && a->sample.bytes == b->sample.bytes &&
+    return !a->files.at && !b->files.at && tables_equal(a->table, b->table) && a->sample.bytes == b->sample.bytes &&
            a->sample.fraction == b->sample.fraction;
 }
 
 static bool windows_equal(const Plan *a, const Plan *b) {
-    for (size_t i = 0; i < a->window.frames.count; i++) {
-        Frame x = a->window.frames.at[i], y = b->window.frames.at[i];
-        if (x.range != y.range || x.ignore_nulls != y.ignore_nulls || !bounds_equal(x.start, y.start) ||
-            !bounds_equal(x.end, y.end))
-            return false;
-    }
-    return a->window.rank_limit == b->window.rank_limit && orders_equal(a->window.orders, b->window.orders);
+    for (size_t i = 0; i < a->window.frames.count; i++)
+        if (!frame_equal(a->window.frames.at[i], b->window.frames.at[i])) return false;
+    return a->window.rank_limit == b->window.rank_limit && sort_orders_equal(a->window.orders, b->window.orders);
 }
 
 /* For nodes of one kind, with as many columns and expressions. */
@@ -44,7 +39,7 @@ static bool details_equal(const Plan *a, const Plan *b) {
     case PLAN_EXPAND: return a->expand.set_count == b->expand.set_count;
     case PLAN_AGGREGATE: return a->aggregate.key_count == b->aggregate.key_count;
     case PLAN_JOIN: return a->join.kind == b->join.kind;
-    case PLAN_SORT: return a->sort.limit == b->sort.limit && orders_equal(a->sort.orders, b->sort.orders);
+    case PLAN_SORT: return a->sort.limit == b->sort.limit && sort_orders_equal(a->sort.orders, b->sort.orders);
     case PLAN_LIMIT: return a->limit.offset == b->limit.offset && a->limit.count == b->limit.count;
     case PLAN_WINDOW: return windows_equal(a, b);
     case PLAN_GENERATE: return a->generate.outer == b->generate.outer;
@@ -69,9 +64,7 @@ static bool plans_equal(Arena *arena, const Plan *a, const Plan *b, Substitution
         substitution_add(arena, twins, plan_column_expr(arena, b->columns.at[i]),
                          plan_column_expr(arena, a->columns.at[i]));
     }
-    for (size_t i = 0; i < a->exprs.count; i++)
-        if (!expr_equal(a->exprs.at[i], substitute(arena, twins, b->exprs.at[i]))) return false;
-    return true;
+    return expr_list_equal(a->exprs, substitute_all(arena, twins, b->exprs));
 }
 
 /* Finding the equal ones. */

@@ -132,6 +132,18 @@ const Expr *condition_as_key(Arena *arena, const Expr *condition, ColumnSet left
     return NULL;
 }
 
+RangeTest condition_as_range(const Expr *condition) {
+    if (!is_inequality(condition)) return (RangeTest){0};
+    bool mirrored = condition->args.at[0]->kind == EXPR_CONSTANT;
+    const Expr *limit = condition->args.at[!mirrored];
+    if (limit->kind != EXPR_CONSTANT || expr_is_null(limit)) return (RangeTest){0};
+
+    FunctionId id = expr_function_id(condition);
+    return (RangeTest){condition->args.at[mirrored], limit->value,
+                       .is_upper = (id == FN_LESS || id == FN_LESS_EQUAL) != mirrored,
+                       .is_inclusive = id == FN_LESS_EQUAL || id == FN_GREATER_EQUAL};
+}
+
 const Expr *operand_column(const Expr *operand) {
     if (expr_calls(operand, FN_CAST) && operand->type->kind == TYPE_STRING && type_is_text(operand->args.at[0]->type))
         operand = operand->args.at[0];
@@ -147,11 +159,10 @@ static bool operand_is(const Expr *operand, ColumnId column) {
     return found && found->column == column;
 }
 
-static bool add_constants(Arena *arena, const Expr *const *exprs, size_t count, ExprList *values) {
-    for (size_t i = 0; i < count; i++) {
-        if (exprs[i]->kind != EXPR_CONSTANT) return false;
-        LIST_PUSH(arena, values, exprs[i]);
-    }
+static bool add_constants(Arena *arena, ExprList exprs, ExprList *values) {
+    for (size_t i = 0; i < exprs.count; i++)
+        if (exprs.at[i]->kind != EXPR_CONSTANT) return false;
+    expr_append(arena, values, exprs);
     return true;
 }
 
@@ -172,8 +183,9 @@ static bool add_values(Arena *arena, const Expr *condition, ColumnId column, Exp
         return true;
     }
     if (!is_equality(condition) && !expr_calls(condition, FN_IN)) return false;
-    if (operand_is(args.at[0], column)) return add_constants(arena, args.at + 1, args.count - 1, values);
-    return is_equality(condition) && operand_is(args.at[1], column) && add_constants(arena, args.at, 1, values);
+    if (operand_is(args.at[0], column)) return add_constants(arena, expr_slice(args, 1, args.count), values);
+    return is_equality(condition) && operand_is(args.at[1], column) &&
+           add_constants(arena, expr_slice(args, 0, 1), values);
 }
 
 bool condition_values(Arena *arena, const Expr *condition, ColumnId column, ExprList *values) {

@@ -25,6 +25,15 @@ bool is_operand_of(const Expr *operand, ColumnSet side);
  * Otherwise NULL. */
 const Expr *condition_as_key(Arena *arena, const Expr *condition, ColumnSet left, ColumnSet right);
 
+/* An inequality of something with a constant that is not NULL, whichever way round it is written. */
+typedef struct {
+    const Expr *operand; /* NULL if the condition is of another form */
+    const Vector *limit;
+    bool is_upper, is_inclusive;
+} RangeTest;
+
+RangeTest condition_as_range(const Expr *condition);
+
 /* The column that an operand is, also under the cast that compares a char or varchar as a string; or NULL. */
 const Expr *operand_column(const Expr *operand);
 /* Whether values of the type that compare equal are the same in every way, their bucket hash included. -0.0 and 0.0

@@ -46,15 +46,9 @@ static ExprList add_arguments(DistinctSplit *split, const Expr *call) {
     return args;
 }
 
-static bool lists_equal(ExprList a, ExprList b) {
-    for (size_t i = 0; i < a.count && a.count == b.count; i++)
-        if (!expr_equal(a.at[i], b.at[i])) return false;
-    return a.count == b.count;
-}
-
 static size_t copy_of(DistinctSplit *split, const Expr *call) {
     for (size_t i = 0; i < split->copies.count; i++)
-        if (lists_equal(split->copies.at[i].written, call->args)) return i;
+        if (expr_list_equal(split->copies.at[i].written, call->args)) return i;
     LIST_PUSH(split->arena, &split->copies, (RowCopy){call->args, add_arguments(split, call)});
     return split->copies.count - 1;
 }
@@ -168,20 +162,16 @@ static Plan *first_level(DistinctSplit *split) {
         add_columns(arena, &split->keys, split->copies.at[0].args);
     else
         input = expand_copies(split, has_plain);
-    Plan *first = plan_create(arena, PLAN_AGGREGATE, input);
-    first->exprs = split->keys;
-    first->aggregate.key_count = split->keys.count;
-    pass_columns(arena, first, split->keys);
-    return first;
+    return build_groups_of_columns(arena, input, split->keys);
 }
 
 static Error *split_aggregate(Plan **slot, void *context) {
     Arena *arena = ((Context *)context)->arena;
     Plan *plan = *slot;
     if (plan->kind != PLAN_AGGREGATE) return NULL;
-    const Expr **calls = plan->exprs.at + plan->aggregate.key_count, **end = plan->exprs.at + plan->exprs.count;
+    ExprList calls = plan_calls(plan);
     size_t distinct_count = 0;
-    for (const Expr **call = calls; call < end; call++) {
+    for (const Expr **call = calls.at; call < LIST_END(calls); call++) {
         if (expr_calls(*call, FN_MIN) || expr_calls(*call, FN_MAX)) *call = plain_call(arena, *call, (*call)->args);
         distinct_count += (*call)->distinct;
     }
@@ -192,7 +182,7 @@ static Error *split_aggregate(Plan **slot, void *context) {
     /* Without keys, no input still gives a row, in which count(*) is 0; but the first level then has no group. */
     if (plan->aggregate.key_count == 0 && distinct_count < plan->exprs.count)
         TRY(build_empty_groups(context, slot, plan));
-    for (const Expr **call = calls; call < end; call++)
+    for (const Expr **call = calls.at; call < LIST_END(calls); call++)
         *call = (*call)->distinct ? finish_distinct(&split, *call) : finish_plain(&split, *call);
     return NULL;
 }

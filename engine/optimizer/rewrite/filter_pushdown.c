@@ -19,11 +19,7 @@ static Plan *push(Context *context, Plan *plan, ExprList conditions);
 static Substitution columns_that_pass(Arena *arena, const Plan *plan, size_t input) {
     Substitution passing = {0};
     if (plan->kind == PLAN_SORT || plan->kind == PLAN_GENERATE) {
-        PlanColumnList columns = plan_output(arena, plan->inputs.at[0]);
-        for (size_t i = 0; i < columns.count; i++) {
-            const Expr *column = plan_column_expr(arena, columns.at[i]);
-            substitution_add(arena, &passing, column, column);
-        }
+        passing.from = passing.to = plan_output_exprs(arena, plan->inputs.at[0]);
     } else if (plan->kind == PLAN_WINDOW) {
         for (size_t i = 0; i < plan->window.partition_count; i++) {
             const Expr *key = plan->exprs.at[i];

@@ -1,5 +1,6 @@
 /* join_normalization.c: rewrites joins in the forms that the later passes can work with. */
 #include "engine/optimizer/passes.h"
+#include "engine/optimizer/rewrite/conditions.h"
 
 /* Whether the condition is `a IS NULL AND b IS NULL`, for the operands of an equality in either order. */
 static bool tests_both_null(const Expr *condition, const Expr *equality) {
@@ -63,6 +64,35 @@ static Error *normalize(Plan **slot, void *statement) {
     return NULL;
 }
 
+/* Moves an equality into the lowest inner join that has all its columns, and says whether there was one. This much of
+ * push_filters is always needed, or FROM a, b WHERE a.k = b.k would pair every row with every other. */
+static bool sink_equality(Arena *arena, Plan *plan, const Expr *equality) {
+    if (plan->kind == PLAN_FILTER) return sink_equality(arena, plan->inputs.at[0], equality);
+    if (plan->kind != PLAN_JOIN) return false;
+    for (size_t side = 0; side < 2; side++)
+        if (expr_reads_only(equality, plan_output_set(arena, plan->inputs.at[side])))
+            return !join_keeps_unmatched(plan->join.kind, !side) &&
+                   sink_equality(arena, plan->inputs.at[side], equality);
+    if (plan->join.kind != JOIN_INNER) return false;
+    LIST_PUSH(arena, &plan->exprs, equality);
+    return true;
+}
+
+static Error *sink_equalities(Plan **slot, void *context) {
+    Arena *arena = ((Context *)context)->arena;
+    Plan *filter = *slot;
+    if (filter->kind != PLAN_FILTER) return NULL;
+    ExprList parts = conditions_split(arena, filter->exprs), rest = {0};
+    for (size_t i = 0; i < parts.count; i++) {
+        const Expr *part = parts.at[i];
+        if (!is_equality(part) || expr_is_volatile(part) || !sink_equality(arena, filter->inputs.at[0], part))
+            LIST_PUSH(arena, &rest, part);
+    }
+    *slot = build_filter(context, filter->inputs.at[0], rest);
+    return NULL;
+}
+
 Error *normalize_joins(Optimizer *optimizer, Plan **slot) {
-    return plan_rewrite(slot, normalize, optimizer->context);
+    TRY(plan_rewrite(slot, normalize, optimizer->context));
+    return optimizer->enabled ? NULL : plan_rewrite(slot, sink_equalities, optimizer->context);
 }

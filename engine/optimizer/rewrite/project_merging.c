@@ -19,9 +19,7 @@ static bool repeats_work(const Expr *expr, void *context) {
 static void absorb_input(Arena *arena, Plan *upper) {
     const Plan *lower = upper->inputs.at[0];
     if (lower->kind != PLAN_PROJECT || expr_list_is_volatile(lower->exprs)) return;
-    ColumnUses uses = {.arena = arena};
-    for (size_t i = 0; i < lower->columns.count; i++)
-        substitution_add(arena, &uses.values, plan_column_expr(arena, lower->columns.at[i]), lower->exprs.at[i]);
+    ColumnUses uses = {arena, .values = build_definitions(arena, lower)};
 
     ExprList merged = {0};
     for (size_t i = 0; i < upper->exprs.count; i++) {

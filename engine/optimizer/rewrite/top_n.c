@@ -37,44 +37,46 @@ static uint64_t wanted_of_input(const Plan *plan, uint64_t wanted) {
 }
 
 /* The highest value that a condition lets the column have, or 0 if it does not say. */
-static int64_t highest_allowed(const Expr *condition, ColumnId column) {
-    if (!expr_calls(condition, FN_EQUAL) && !is_inequality(condition)) return 0;
-    bool mirrored = condition->args.at[1]->column == column;
-    const Expr *limit = condition->args.at[!mirrored];
-    if (condition->args.at[mirrored]->column != column || limit->kind != EXPR_CONSTANT || expr_is_null(limit)) return 0;
-    if (expr_calls(condition, mirrored ? FN_GREATER : FN_LESS)) return MAX_OF(cell_int(limit->value, 0) - 1, 0);
-    bool at_most =
-        expr_calls(condition, FN_EQUAL) || expr_calls(condition, mirrored ? FN_GREATER_EQUAL : FN_LESS_EQUAL);
-    return at_most ? MAX_OF(cell_int(limit->value, 0), 0) : 0;
+static int64_t highest_allowed(Arena *arena, const Expr *condition, ColumnId column) {
+    RangeTest range = condition_as_range(condition);
+    if (range.operand && range.operand->column == column && range.is_upper)
+        return MAX_OF(cell_int(range.limit, 0), 1) - !range.is_inclusive;
+
+    ExprList values = {0};
+    int64_t highest = 0;
+    condition_values(arena, condition, column, &values);
+    for (size_t i = 0; i < values.count; i++)
+        if (!expr_is_null(values.at[i])) highest = MAX_OF(highest, cell_int(values.at[i]->value, 0));
+    return highest;
 }
 
 /* WHERE rank <= 3 over a window is a top N of each partition. */
-static void limit_ranks(const Plan *filter, Plan *window) {
-    const Expr **calls = window->exprs.at + window->exprs.count - window->columns.count;
-    for (size_t i = 0; i < window->columns.count; i++)
-        if (calls[i]->function->window != WINDOW_ROW_NUMBER && calls[i]->function->window != WINDOW_RANK) return;
-    for (size_t i = 0; i < window->columns.count; i++)
+static void limit_ranks(Arena *arena, const Plan *filter, Plan *window) {
+    ExprList calls = plan_calls(window);
+    for (size_t i = 0; i < calls.count; i++)
+        if (calls.at[i]->function->window != WINDOW_ROW_NUMBER && calls.at[i]->function->window != WINDOW_RANK) return;
+    for (size_t i = 0; i < calls.count; i++)
         for (size_t k = 0; k < filter->exprs.count && !window->window.rank_limit; k++)
-            window->window.rank_limit = (uint64_t)highest_allowed(filter->exprs.at[k], window->columns.at[i].id);
+            window->window.rank_limit = (uint64_t)highest_allowed(arena, filter->exprs.at[k], window->columns.at[i].id);
 }
 
-static Plan *trim(Plan *plan, uint64_t wanted) {
+static Plan *trim(Arena *arena, Plan *plan, uint64_t wanted) {
     if (plan->kind == PLAN_SORT) {
-        if (wanted == 0) return trim(plan->inputs.at[0], 0);
+        if (wanted == 0) return trim(arena, plan->inputs.at[0], 0);
         plan->sort.limit = MIN_OF(plan->sort.limit, wanted);
     }
-    if (plan->kind == PLAN_FILTER && plan->inputs.at[0]->kind == PLAN_WINDOW) limit_ranks(plan, plan->inputs.at[0]);
+    if (plan->kind == PLAN_FILTER && plan->inputs.at[0]->kind == PLAN_WINDOW)
+        limit_ranks(arena, plan, plan->inputs.at[0]);
     if (plan->inputs.count) wanted = wanted_of_input(plan, wanted);
     for (size_t i = 0; i < plan->inputs.count; i++) {
         bool only_searched = plan->kind == PLAN_JOIN && i == 1 &&
                              (plan->join.kind == JOIN_SINGLE || !join_outputs_right(plan->join.kind));
-        plan->inputs.at[i] = trim(plan->inputs.at[i], only_searched ? 0 : wanted);
+        plan->inputs.at[i] = trim(arena, plan->inputs.at[i], only_searched ? 0 : wanted);
     }
     return plan;
 }
 
 Error *trim_sorts(Optimizer *optimizer, Plan **slot) {
-    (void)optimizer;
-    *slot = trim(*slot, PLAN_NO_LIMIT);
+    *slot = trim(optimizer->arena, *slot, PLAN_NO_LIMIT);
     return NULL;
 }

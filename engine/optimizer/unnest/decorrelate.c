@@ -169,7 +169,7 @@ static Error *push_through_limit(Decorrelation *job, Plan **slot, ExprList *corr
         window->window.orders = sort->sort.orders;
     }
 
-    LIST_PUSH(arena, &window->window.frames, (Frame){0});
+    LIST_PUSH(arena, &window->window.frames, (Frame){.start = INT64_MIN, .end = INT64_MAX});
     const Expr *number =
         build_output(context, window, STR("row_number"), build_call(context, "row_number", (ExprList){0}));
     const Expr *kept = BUILD_CALL(context, "-", number, expr_int(arena, TYPE_BIGINT, (int64_t)limit->limit.offset));

@@ -38,9 +38,7 @@ static bool is_too_large(ExprList exprs) {
 
 static bool pull_up_projection(const Unnester *unnester, RightSide *side) {
     Arena *arena = unnester->arena;
-    Substitution columns = {0};
-    for (size_t i = 0; i < side->plan->columns.count; i++)
-        substitution_add(arena, &columns, plan_column_expr(arena, side->plan->columns.at[i]), side->plan->exprs.at[i]);
+    Substitution columns = build_definitions(arena, side->plan);
     ExprList conditions = substitute_all(arena, &columns, side->conditions);
     ExprList values = substitute_all(arena, &columns, side->values);
     if (is_too_large(conditions) || is_too_large(values)) return false;
