@@ -36,7 +36,6 @@ static size_t take_task(ParallelWorker *worker) {
 
 static Error *run_task(void *argument) {
     const Task *task = argument;
-    TRY(interrupt_check());
     return task->loop->run(task->loop->context, task);
 }
 

@@ -1,6 +1,6 @@
-/* parallel.h: a parallel for loop, which runs numbered tasks on a few threads. Tasks are started in order; the first
- * failure, or a cancellation, stops new ones from starting. The caller is worker 0, and no thread is started for a
- * single task or a single worker. */
+/* parallel.h: a parallel for loop, which runs numbered tasks on a few threads. Tasks are started in order, and
+ * the first failure stops new ones from starting. A task that may be cancelled calls interrupt_check itself. The caller
+ * is worker 0, and no thread is started for a single task or a single worker. */
 #pragma once
 
 #include "base/out_of_memory.h"

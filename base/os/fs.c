@@ -88,7 +88,7 @@ static Error *read_folder(Arena *arena, DIR *stream, const char *folder, FsEntry
 
     Listing listing = {dirfd(stream), named};
     size_t tasks = (named.count + ENTRIES_PER_TASK - 1) / ENTRIES_PER_TASK;
-    TRY(tasks > 1 ? parallel_for(system_cores(), tasks, stat_entries, &listing) : stat_entries(&listing, &(Task){0}));
+    TRY(parallel_for(tasks > 1 ? system_cores() : 1, tasks, stat_entries, &listing));
     *out = (FsEntryList){named.at, 0, named.capacity};
     for (size_t i = 0; i < named.count; i++)
         if (named.at[i].kind != FS_MISSING) out->at[out->count++] = named.at[i];

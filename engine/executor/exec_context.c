@@ -1,4 +1,5 @@
 /* exec_context.c: sets up a query's workers, and hands them tasks. */
+#include "base/interrupt.h"
 #include "base/limits.h"
 #include "base/os/system.h"
 #include "engine/executor/instrument.h"
@@ -80,6 +81,7 @@ typedef struct {
 
 static Error *run_task(void *context, const Task *task) {
     TaskLoop *loop = context;
+    TRY(interrupt_check());
     if (sink_is_full(loop->sink)) return NULL;
     Worker *worker = &loop->exec->workers[task->worker];
     worker->task = task;

@@ -34,22 +34,22 @@ static void the_first_failure_stops_the_rest(void **state) {
     error_free(error);
 }
 
-static void no_task_starts_after_an_interrupt(void **state) {
+/* Undoing a cancelled statement lists folders, which is done in parallel. */
+static void an_interrupt_is_left_to_the_tasks(void **state) {
     (void)state;
     Log log = {.failing = TASKS};
     interrupt_raise();
     Error *error = parallel_for(3, TASKS, take_turn, &log);
     interrupt_clear();
-    assert_int_equal(error->code, ERROR_INTERRUPTED);
-    assert_int_equal(log.count, 0);
-    error_free(error);
+    assert_null(error);
+    assert_int_equal(log.count, TASKS);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         UNIT_TEST(turns_come_in_task_order),
         UNIT_TEST(the_first_failure_stops_the_rest),
-        UNIT_TEST(no_task_starts_after_an_interrupt),
+        UNIT_TEST(an_interrupt_is_left_to_the_tasks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
