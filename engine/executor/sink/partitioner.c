@@ -7,7 +7,6 @@
 #include "storage/catalog/data_files.h"
 #include "storage/metadata/bucket_hash.h"
 #include "storage/metadata/partition.h"
-#include "storage/table/snapshot.h"
 
 /* The values of the dynamic partition columns that one worker has met. This spares it the mutex, and turning the values
  * into text. */
@@ -155,13 +154,12 @@ static bool empty_hashes_as_null(Arena *arena, int version, const Type *type) {
 }
 
 /* As in Hive, a row goes where the key that was inserted belongs, which need not be where the key that is read back
- * does. Avro cuts timestamps to milliseconds, and without hivelet.insert.check a format may change any value that it
- * cannot spell. OpenCSVSerde writes NULL as '', and so does a table whose NULL marker is ''. */
+ * does. Without hivelet.insert.check, any format but ORC and Parquet may change a value that it cannot spell.
+ * OpenCSVSerde writes NULL as '', and so does a table whose NULL marker is ''. */
 static bool keys_keep_their_buckets(const Context *context, Arena *arena, const Table *table) {
     const StorageDescriptor *storage = &table->storage;
     const Format *format = storage->format;
-    if (format->serde->schema_columns && storage_has_key_of_kind(storage, TYPE_TIMESTAMP)) return false;
-    if (!format->container->resolves_schema && !settings_bool(context->settings, "hivelet.insert.check")) return false;
+    if (!format->container->skips_rows && !settings_bool(context->settings, "hivelet.insert.check")) return false;
 
     Str marker = property_get(table_format_properties(arena, table, storage), "serialization.null.format");
     bool empty_marker = format->serde->text && marker.ptr && marker.len == 0;

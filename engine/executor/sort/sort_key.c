@@ -12,7 +12,6 @@
 #include "engine/executor/sort/radix_sort.h"
 
 enum { PRESENT = 0x80 };
-#define SIGN_BIT (UINT64_C(1) << 63)
 /* Rows are cut from allocations of about this size, which an arena serves from its own blocks. */
 enum { ALLOCATION_BYTES = 32 << 10 };
 
@@ -64,11 +63,6 @@ static ALWAYS_INLINE size_t put_string(bool write, char *at, Str s) {
     return size + put_byte(write, at + size, 0);
 }
 
-static ALWAYS_INLINE uint64_t ordered_bits(double value) {
-    uint64_t bits = double_canonical_bits(value);
-    return bits & SIGN_BIT ? ~bits : bits | SIGN_BIT;
-}
-
 static size_t put_nested(bool write, char *at, const Vector *vector, size_t row);
 
 static ALWAYS_INLINE size_t put_value(Phys phys, bool write, char *at, const Vector *vector, size_t row) {
@@ -83,7 +77,7 @@ static ALWAYS_INLINE size_t put_value(Phys phys, bool write, char *at, const Vec
     put_byte(write, at, PRESENT);
     if (phys == PHYS_STR) return 1 + put_string(write, at + 1, cell_str(vector, row));
     if (phys != PHYS_DOUBLE) return 1 + put_nested(write, at + 1, vector, row);
-    return 1 + put_word(write, at + 1, ordered_bits(cell_double(vector, row)));
+    return 1 + put_word(write, at + 1, sort_bits_of_double(double_canonical_bits(cell_double(vector, row))));
 }
 
 static size_t put_nested(bool write, char *at, const Vector *vector, size_t row) {
@@ -192,7 +186,7 @@ Error *sort_key_order(Arena *scratch, const SortOrder *orders, const Batch *keys
 
 static ALWAYS_INLINE uint64_t summary_of(Phys phys, const Vector *column, size_t row) {
     if (phys == PHYS_INT) return (uint64_t)cell_int(column, row) ^ SIGN_BIT;
-    if (phys == PHYS_DOUBLE) return ordered_bits(cell_double(column, row));
+    if (phys == PHYS_DOUBLE) return sort_bits_of_double(double_canonical_bits(cell_double(column, row)));
     if (phys == PHYS_INT128) {
         Int128 value = cell_int128(column, row);
         if (column->type->kind != TYPE_DECIMAL) value = timestamp_seconds(value);

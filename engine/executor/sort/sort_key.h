@@ -23,6 +23,13 @@ MUST_USE Error *sort_key_order(Arena *scratch, const SortOrder *orders, const Ba
  * say nothing, but different numbers and short strings seldom have them. */
 uint64_t *sort_key_summaries(Arena *scratch, const Vector *column, size_t count, SortOrder order);
 
+#define SIGN_BIT (UINT64_C(1) << 63)
+
+/* From the bits of a double, a word that sorts as the double does. */
+static inline uint64_t sort_bits_of_double(uint64_t bits) {
+    return bits & SIGN_BIT ? ~bits : bits | SIGN_BIT;
+}
+
 /* The 8 bytes of a key from `depth` on, the first one highest, with zeros past its end. */
 static inline uint64_t sort_key_word(const PackedRow *row, size_t depth) {
     if (depth >= row->key_size) return 0;

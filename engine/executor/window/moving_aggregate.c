@@ -12,7 +12,6 @@
 /* Each row becomes a *code*: for a percentile, its value as bits that sort as the values do; for DISTINCT, one more
  * than the number of its distinct value. A row with a NULL argument has this code, and is left out. */
 enum { NULL_CODE = 0 };
-#define SIGN_BIT (UINT64_C(1) << 63)
 
 struct MovingAggregate {
     AggregateCall call; /* its state_arena holds all that follows `frame`, and is cleared by restart */
@@ -53,8 +52,7 @@ MovingAggregate *moving_aggregate_create(Arena *arena, WindowBuffer *buffer, con
 /* Coding rows. */
 
 static uint64_t code_of_double(double value) {
-    uint64_t bits = word_at(&(double){isnan(value) ? NAN : value});
-    return bits & SIGN_BIT ? ~bits : bits | SIGN_BIT;
+    return sort_bits_of_double(word_at(&(double){isnan(value) ? NAN : value}));
 }
 
 static double value_at_rank(void *sorted, size_t rank) {
