@@ -127,7 +127,8 @@ static VECTORIZED void parse_timestamps(const uint64_t *restrict words, uint32_t
                                         TimestampHalf *restrict out) {
     for (size_t row = 0; row < count; row++) {
         const uint64_t *field = words + row * TIMESTAMP_WORDS;
-        uint64_t failed = (pair_at(field[1], 2) != ' ') & (pair_at(field[1], 2) != 'T');
+        uint32_t separator = pair_at(field[1], 2);
+        uint64_t failed = (separator != ' ') & (separator != 'T');
         uint64_t time = take_pairs(word_across(field + 1, 3), "00:00:00", &failed);
         uint32_t hour = pair_at(time, 0), minute = pair_at(time, 3), second = pair_at(time, 6);
         out[2 * row] = (int64_t)take_nanos(field, lengths[row], &failed);
