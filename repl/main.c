@@ -128,8 +128,8 @@ static Error *run_mode(Arena *arena, const CommandLine *options, Printer *printe
 
 static int run(Arena *arena, const CommandLine *options) {
     Printer printer;
-    printer_init(&printer);
-    printer.paging = options->interactive;
+    printer_init(&printer, arena);
+    printer.paging = options->interactive && terminal_is_capable(stdout);
     printer.teaching = options->interactive || options->mode == MODE_LEARN;
     Runner runner = {.frontend = &printer.frontend};
     Error *error = run_mode(arena, options, &printer, &runner);

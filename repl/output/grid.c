@@ -103,11 +103,15 @@ static void add_rule(const PrintedResult *result, int rule, Buffer *out) {
 static void add_cell(const PrintedResult *result, size_t column, Str text, bool is_name, Buffer *out) {
     size_t width = result->grid->widths[column];
     if (is_hidden(result->grid, column)) text = STR(ELLIPSIS);
-    bool cut = (is_name || may_cut(result, column)) && terminal_width(text) > width;
-    if (cut) text = terminal_prefix(text, width ? width - 1 : 0);
+    size_t used = terminal_width(text);
+    bool cut = (is_name || may_cut(result, column)) && used > width;
+    if (cut) {
+        text = terminal_prefix(text, width ? width - 1 : 0);
+        used = terminal_width(text) + 1;
+    }
     result->grid->was_cut |= cut && !is_name;
 
-    size_t padding = width - MIN_OF(width, terminal_width(text) + cut);
+    size_t padding = width - MIN_OF(width, used);
     bool right = result->screen_width && result->columns.at[column].is_number;
     buffer_repeat(out, ' ', 1 + (right ? padding : 0));
     buffer_add(out, text);
@@ -117,14 +121,20 @@ static void add_cell(const PrintedResult *result, size_t column, Str text, bool 
 
 static void add_lines(const PrintedResult *result, Str lines, bool are_names, Buffer *out) {
     const GridStyle *style = result->grid->style;
-    if (!style) buffer_add(out, lines);
-    for (Str line, cell; style && next_line(&lines, &line);) {
+    if (!style) {
+        buffer_add(out, lines);
+        return;
+    }
+
+    Str bar = str_from(style->bar);
+    for (Str line, cell; next_line(&lines, &line);) {
         for (size_t column = 0; str_split(&line, '\t', &cell); column++) {
             if (!has_place(result->grid, column)) continue;
-            buffer_add(out, str_from(style->bar));
+            buffer_add(out, bar);
             add_cell(result, column, cell, are_names, out);
         }
-        buffer_format(out, "%s\n", style->bar);
+        buffer_add(out, bar);
+        buffer_add_char(out, '\n');
     }
 }
 

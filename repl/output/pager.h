@@ -1,17 +1,22 @@
-/* pager.h: shows a result that is longer than the screen in $PAGER. The result is first written whole to a temporary
- * file, so that the statement, and its locks, need not wait for the reader. */
+/* pager.h: shows output that is longer than the screen in $PAGER. The output is held in memory until its statement has
+ * ended, so that the statement, and its locks, need not wait for the reader. Output that is too long to hold flows
+ * through a pipe instead, at the reader's pace. */
 #pragma once
 
-#include "base/str.h"
+#include "base/buffer.h"
+#include "base/error.h"
 
 #include <stdio.h>
 
+/* Start with (Pager){.held.arena = arena}. */
 typedef struct {
-    FILE *file;  /* NULL if output goes straight to the screen */
-    size_t rows; /* of the screen, that the file would take up */
+    Buffer held;
+    FILE *stream; /* NULL while the output is held; then the pipe to the pager, or stdout if none can be used */
 } Pager;
 
-/* Counts text that is written to the file. */
-void pager_count(Pager *pager, Str text);
-/* Closes the file, after showing it if it is wanted. */
+/* Whether the output is no longer held, or would not be after this text. Nothing else may then use the screen. */
+bool pager_takes_screen(const Pager *pager, Str text);
+/* Fails if the reader has left the pager before the end. */
+MUST_USE Error *pager_write(Pager *pager, Str text);
+/* Shows what is held, if it is wanted, and waits until the reader has left the pager. */
 void pager_close(Pager *pager, bool wanted);

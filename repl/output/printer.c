@@ -16,22 +16,35 @@ static Error *output_failure(Printer *printer) {
     return error;
 }
 
+static void say_ok(Printer *printer) {
+    if (printer->silent || printer->command || printer->said_ok) return;
+    progress_pause(printer->progress);
+    fputs("OK\n", stderr);
+    progress_resume(printer->progress);
+    printer->said_ok = true;
+}
+
+static Error *show_in_pager(Printer *printer, Str text) {
+    if (pager_takes_screen(printer->pager, text)) {
+        say_ok(printer);
+        progress_pause(printer->progress); /* for the rest of the statement */
+    }
+    return pager_write(printer->pager, text);
+}
+
 static Error *show(Printer *printer, Str text) {
     if (text.len == 0) return NULL;
-    Buffer safe = {.arena = printer->to_terminal ? arena_create() : NULL};
     if (printer->to_terminal) {
-        terminal_escape(&safe, text, true);
-        text = buffer_str(&safe);
+        printer->escaped.len = 0;
+        terminal_escape(&printer->escaped, text, true);
+        text = buffer_str(&printer->escaped);
     }
+    if (printer->pager) return show_in_pager(printer, text);
 
-    bool on_screen = printer->to_terminal && !printer->pager.file;
-    if (on_screen) progress_pause(printer->progress);
-    if (printer->pager.file) pager_count(&printer->pager, text);
-    FILE *stream = printer->pager.file ? printer->pager.file : stdout;
+    if (printer->to_terminal) progress_pause(printer->progress);
     Error *error =
-        fwrite(text.ptr, 1, text.len, stream) == text.len && fflush(stream) == 0 ? NULL : output_failure(printer);
-    if (on_screen && str_ends_with(text, STR("\n"))) progress_resume(printer->progress);
-    arena_destroy(safe.arena);
+        fwrite(text.ptr, 1, text.len, stdout) == text.len && fflush(stdout) == 0 ? NULL : output_failure(printer);
+    if (printer->to_terminal && str_ends_with(text, STR("\n"))) progress_resume(printer->progress);
     return error;
 }
 
@@ -43,22 +56,9 @@ static Error *show_ready(Printer *printer) {
 
 /* The client. */
 
-static void say_ok(Printer *printer) {
-    if (printer->silent || printer->command || printer->said_ok) return;
-    progress_pause(printer->progress);
-    fputs("OK\n", stderr);
-    progress_resume(printer->progress);
-    printer->said_ok = true;
-}
-
-static void start_output(Printer *printer) {
-    if (!printer->pager.file && printer->paging && terminal_is_capable(stdout)) printer->pager.file = tmpfile();
-    if (!printer->pager.file) say_ok(printer);
-}
-
 static Error *begin_result(Client *client, const ResultShape *shape) {
     Printer *printer = (Printer *)client;
-    start_output(printer);
+    if (!printer->pager) say_ok(printer);
     printer->result =
         printed_result_create(printer->arena, settings_get(printer->frontend.settings, "hivelet.output.format"), shape,
                               settings_bool(printer->frontend.settings, "hive.cli.print.header"));
@@ -80,8 +80,9 @@ static Error *write_rows(Client *client, Str formatted, size_t row_count) {
 }
 
 static Error *print_text(Client *client, Str text) {
-    start_output((Printer *)client);
-    return show((Printer *)client, text);
+    Printer *printer = (Printer *)client;
+    if (!printer->pager) say_ok(printer);
+    return show(printer, text);
 }
 
 static void print_notice(Client *client, NoticeLevel level, Str text) {
@@ -101,13 +102,21 @@ static void note_progress(Client *client, uint64_t done, uint64_t total) {
 
 /* Statements. */
 
+static void forget_statement(Printer *printer) {
+    arena_reset(printer->arena);
+    printer->ready = printer->escaped = (Buffer){.arena = printer->arena};
+    printer->result = (PrintedResult){0};
+    printer->pager = NULL;
+    printer->said_ok = false;
+}
+
 static void start_statement(Frontend *frontend, const ScriptStatement *statement) {
     Printer *printer = (Printer *)frontend;
-    printer->arena = arena_create();
-    printer->ready = (Buffer){.arena = printer->arena};
-    printer->result = (PrintedResult){0};
     printer->command = statement->command;
-    printer->said_ok = false;
+    if (printer->paging) {
+        printer->pager = ARENA_NEW(printer->arena, Pager);
+        printer->pager->held.arena = printer->arena;
+    }
 
     if (printer->verbose) {
         terminal_write(stdout, statement->text);
@@ -133,17 +142,17 @@ static void finish_statement(Frontend *frontend, const Error *error, Str report)
     printer->progress = NULL;
 
     if (!error) say_ok(printer);
-    if (printer->pager.file) pager_close(&printer->pager, !error);
+    if (printer->pager) pager_close(printer->pager, !error);
     if (error && !printer->pipe_closed) report_print(report);
     if (!error && !printer->silent && !printer->command) {
         fprintf(stderr, "Time taken: %.3f seconds", elapsed);
         if (printer->result.rows_shown) fprintf(stderr, ", Fetched: %zu row(s)", printer->result.rows_shown);
         fputc('\n', stderr);
     }
-    arena_destroy(printer->arena);
+    forget_statement(printer);
 }
 
-void printer_init(Printer *printer) {
+void printer_init(Printer *printer, Arena *arena) {
     *printer = (Printer){.frontend = {.client = {.begin = begin_result,
                                                  .format = format_rows,
                                                  .write = write_rows,
@@ -153,5 +162,7 @@ void printer_init(Printer *printer) {
                                       .start = start_statement,
                                       .end = end_result,
                                       .finish = finish_statement},
-                         .to_terminal = isatty(STDOUT_FILENO)};
+                         .to_terminal = isatty(STDOUT_FILENO),
+                         .arena = arena_create_child(arena)};
+    forget_statement(printer);
 }

@@ -9,19 +9,20 @@
 
 typedef struct {
     Frontend frontend;
-    bool silent, verbose;
+    bool silent, verbose, to_terminal;
     bool paging;      /* long results go to a pager */
     bool teaching;    /* NOTICE_LESSON is shown */
     bool pipe_closed; /* nobody reads standard output any more */
 
     /* The statement that is running. */
     Arena *arena;
-    bool command, said_ok, to_terminal;
+    bool command, said_ok;
     int64_t started;
     Progress *progress;
     PrintedResult result; /* its format is NULL until a result begins */
-    Buffer ready;
-    Pager pager;
+    Buffer ready;         /* what the format has finished */
+    Buffer escaped;       /* the same, as it is safe to show on a terminal */
+    Pager *pager;         /* NULL if output goes straight to stdout */
 } Printer;
 
-void printer_init(Printer *printer);
+void printer_init(Printer *printer, Arena *arena);

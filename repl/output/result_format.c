@@ -1,5 +1,6 @@
 #include "repl/output/result_format.h"
 
+#include "base/text/scan.h"
 #include "base/text/utf8.h"
 #include "base/types/convert.h"
 #include "repl/output/grid.h"
@@ -10,15 +11,20 @@
 /* Rewrites the text at the end of the buffer, from `start` on. */
 typedef void CellQuoter(Buffer *out, Arena *scratch, size_t start, char separator);
 
+/* Returns where the cell starts. */
+static size_t add_cell(const PrintedResult *result, const Vector *vector, size_t row, Buffer *out) {
+    size_t start = out->len;
+    cell_print(out, vector, row);
+    while (result->padded && out->len > start && out->ptr[out->len - 1] == ' ') out->len--;
+    return start;
+}
+
 static void add_rows(const PrintedResult *result, Arena *scratch, const Batch *batch, Buffer *out, char separator,
                      CellQuoter *quote) {
     for (size_t row = 0; row < batch->count; row++) {
         for (size_t column = 0; column < result->columns.count; column++) {
             if (column) buffer_add_char(out, separator);
-            size_t start = out->len;
-            cell_print(out, batch->columns[column], row);
-            while (result->padded && out->len > start && out->ptr[out->len - 1] == ' ') out->len--;
-            quote(out, scratch, start, separator);
+            quote(out, scratch, add_cell(result, batch->columns[column], row, out), separator);
         }
         buffer_add_char(out, '\n');
     }
@@ -77,11 +83,12 @@ static void separated_format(const PrintedResult *result, Arena *scratch, const 
     add_rows(result, scratch, batch, out, separator_of(result), quote_field);
 }
 
-/* table, aligned and vertical: workers make lines of escaped cells, in which a tab can only be a separator. */
+/* table, aligned and vertical: cells are escaped, so that a tab or a line feed can only be a separator. */
 
 static void escape_field(Buffer *out, Arena *scratch, size_t start, char separator) {
     (void)separator;
-    terminal_escape(out, take_back(out, scratch, start), false);
+    start += terminal_safe_bytes(str_slice(buffer_str(out), start, out->len), false);
+    if (start < out->len) terminal_escape(out, take_back(out, scratch, start), false);
 }
 
 static void cells_format(const PrintedResult *result, Arena *scratch, const Batch *batch, Buffer *out) {
@@ -111,16 +118,23 @@ static void aligned_begin(PrintedResult *result, Buffer *out) {
     cells_begin(result, out);
 }
 
-static void vertical_arrange(PrintedResult *result, Str formatted, Buffer *out) {
+/* The names are padded to one width, so that the cells line up. */
+static void vertical_begin(PrintedResult *result, Buffer *out) {
+    cells_begin(result, out);
     size_t width = 0;
     for (size_t column = 0; column < result->columns.count; column++)
         width = MAX_OF(width, terminal_width(result->columns.at[column].name));
-    for (Str line; str_split(&formatted, '\n', &line) && formatted.ptr;) {
-        Str cell;
-        for (size_t column = 0; str_split(&line, '\t', &cell); column++) {
+    for (size_t column = 0; column < result->columns.count; column++) {
+        Str *name = &result->columns.at[column].name;
+        *name = str_format(result->arena, "%.*s%*s  ", STR_ARG(*name), (int)(width - terminal_width(*name)), "");
+    }
+}
+
+static void vertical_format(const PrintedResult *result, Arena *scratch, const Batch *batch, Buffer *out) {
+    for (size_t row = 0; row < batch->count; row++) {
+        for (size_t column = 0; column < result->columns.count; column++) {
             buffer_add(out, result->columns.at[column].name);
-            buffer_repeat(out, ' ', width + 2 - terminal_width(result->columns.at[column].name));
-            buffer_add(out, cell);
+            escape_field(out, scratch, add_cell(result, batch->columns[column], row, out), '\n');
             buffer_add_char(out, '\n');
         }
         buffer_add_char(out, '\n');
@@ -129,9 +143,18 @@ static void vertical_arrange(PrintedResult *result, Str formatted, Buffer *out) 
 
 /* json: Beeline's {"resultset":[...]}, with an object for each row. */
 
+/* Unlike json_add_string, it gives only valid UTF-8, and escapes all that a terminal would obey. */
 static void json_string(Buffer *out, Str text) {
     buffer_add_char(out, '"');
     while (text.len) {
+        size_t plain = 0;
+        while (plain < text.len && terminal_is_plain(text.ptr[plain]) && text.ptr[plain] != '"' &&
+               text.ptr[plain] != '\\')
+            plain++;
+        buffer_add(out, str_slice(text, 0, plain));
+        text_skip(&text, plain);
+        if (text.len == 0) break;
+
         int32_t c = utf8_take(&text);
         if (c == '"' || c == '\\') buffer_add_char(out, '\\');
         if (c == '\n' || c == '\t')
@@ -162,8 +185,13 @@ static void json_scalar(const void *context, Buffer *out, const Vector *vector, 
     }
 }
 
+/* The names are quoted once, for all that follows. */
 static void json_begin(PrintedResult *result, Buffer *out) {
-    (void)result;
+    for (size_t column = 0; column < result->columns.count; column++) {
+        Buffer name = {.arena = result->arena};
+        json_string(&name, result->columns.at[column].name);
+        result->columns.at[column].name = buffer_str(&name);
+    }
     buffer_add(out, STR("{\"resultset\":["));
 }
 
@@ -174,7 +202,7 @@ static void json_format(const PrintedResult *result, Arena *scratch, const Batch
         for (size_t column = 0; column < result->columns.count; column++) {
             const Vector *vector = batch->columns[column];
             if (column) buffer_add_char(out, ',');
-            json_string(out, result->columns.at[column].name);
+            buffer_add(out, result->columns.at[column].name);
             buffer_add_char(out, ':');
             if (result->padded && vector->type->phys == PHYS_STR && !cell_is_null(vector, row))
                 json_string(out, str_trim(cell_str(vector, row)));
@@ -200,7 +228,7 @@ static const ResultFormat FORMATS[] = {
     {.name = "tsv2", .begin = separated_begin, .format = separated_format},
     {.name = "table", .begin = cells_begin, .format = cells_format, .arrange = grid_arrange, .end = grid_end},
     {.name = "aligned", .begin = aligned_begin, .format = cells_format, .arrange = grid_arrange, .end = grid_end},
-    {.name = "vertical", .begin = cells_begin, .format = cells_format, .arrange = vertical_arrange},
+    {.name = "vertical", .begin = vertical_begin, .format = vertical_format},
     {.name = "json", .begin = json_begin, .format = json_format, .arrange = json_arrange, .end = json_end},
 };
 

@@ -33,5 +33,5 @@ struct ResultFormat {
     void (*end)(PrintedResult *result, Buffer *out); /* may be NULL */
 };
 
-/* The name is a value of hivelet.result.format. */
+/* The name is a value of hivelet.output.format. */
 PrintedResult printed_result_create(Arena *arena, Str format_name, const ResultShape *shape, bool header);
