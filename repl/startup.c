@@ -19,6 +19,13 @@ Error *startup_use_database(const CommandLine *options, Runner *runner) {
     return options->database ? session_use_database(runner->session, str_from(options->database)) : NULL;
 }
 
+Error *startup_prepare(const CommandLine *options, const char *root, ScriptList init, Runner *runner) {
+    TRY(startup_open(options, root, runner));
+    TRY(startup_make_sample(options, runner));
+    for (size_t i = 0; i < init.count; i++) TRY(recorder_run_unseen(runner, &init.at[i]));
+    return startup_use_database(options, runner);
+}
+
 Error *startup_read_init(Arena *arena, const CommandLine *options, ScriptList *out) {
     for (size_t i = 0; i < options->init_files.count; i++) {
         Script script;

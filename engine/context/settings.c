@@ -317,12 +317,37 @@ void settings_cap(Settings *settings) {
     settings->capped = true;
 }
 
+/* Whether a RESET of all settings would change this one. It leaves variables alone. */
+static bool is_changed(const Settings *settings, size_t at) {
+    SettingValue each = settings->values.at[at];
+    return each.value.ptr != each.kept.ptr && !strchr(settings->names.items.at[at].ptr, ':');
+}
+
 void settings_reset(Settings *settings, const char *name) {
     size_t only = name ? find(settings, str_from(name)) : 0;
+    for (size_t i = 0; i < settings->values.count; i++)
+        if (name ? i == only : is_changed(settings, i)) settings->values.at[i].value = settings->values.at[i].kept;
+}
+
+struct SavedSettings {
+    IndexList positions;
+    StrList values; /* which SET has copied into the settings' own arena */
+};
+
+const SavedSettings *settings_save(const Settings *settings, Arena *arena) {
+    SavedSettings *saved = ARENA_NEW(arena, SavedSettings);
     for (size_t i = 0; i < settings->values.count; i++) {
-        bool is_variable = strchr(settings->names.items.at[i].ptr, ':');
-        if (name ? i == only : !is_variable) settings->values.at[i].value = settings->values.at[i].kept;
+        if (!is_changed(settings, i)) continue;
+        LIST_PUSH(arena, &saved->positions, i);
+        LIST_PUSH(arena, &saved->values, settings->values.at[i].value);
     }
+    return saved;
+}
+
+void settings_restore(Settings *settings, const SavedSettings *saved) {
+    settings_reset(settings, NULL);
+    for (size_t i = 0; i < saved->positions.count; i++)
+        settings->values.at[saved->positions.at[i]].value = saved->values.at[i];
 }
 
 StrList settings_names(const Settings *settings, Arena *arena) {

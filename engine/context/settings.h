@@ -26,6 +26,10 @@ void settings_keep(Settings *settings);
 void settings_cap(Settings *settings);
 /* With a NULL name, every setting but no variable. */
 void settings_reset(Settings *settings, const char *name);
+/* What SET has changed, variables aside. It can be restored for as long as the arena and the settings last. */
+typedef struct SavedSettings SavedSettings;
+const SavedSettings *settings_save(const Settings *settings, Arena *arena);
+void settings_restore(Settings *settings, const SavedSettings *saved);
 /* The names of all that have a value, and of all rows of the table, sorted. */
 StrList settings_names(const Settings *settings, Arena *arena);
 /* NULL for a name that has no effect. */

@@ -1,5 +1,6 @@
 #include "engine/interop/export.h"
 
+#include "base/text/scan.h"
 #include "engine/commands/show/create_text.h"
 #include "engine/interop/interop.h"
 #include "parser/lexer.h"
@@ -52,18 +53,15 @@ static Str outside_location(const Export *export, Str location) {
 
 /* With external.table.purge, DROP would delete the files; and a transactional table's are not laid out as Hive's. */
 static Error *outside_properties(const Export *export, PropertyList *properties) {
-    static const char *const LEFT_OUT[] = {"external", "external.table.purge", "transactional",
-                                           "transactional_properties"};
+    static const char LEFT_OUT[] = "external external.table.purge transactional transactional_properties";
     PropertyList kept = {0};
     for (size_t i = 0; i < properties->count; i++) {
         Property property = properties->at[i];
-        bool is_kept = true;
-        for (size_t k = 0; k < COUNT_OF(LEFT_OUT); k++) is_kept &= !str_is_nocase(property.key, LEFT_OUT[k]);
         if (str_is(property.key, "avro.schema.url") && !str_is(property.value, "none")) {
             TRY(warehouse_locate(export->context->warehouse, export->arena, property.value, false, &property.value));
             property.value = outside_location(export, property.value);
         }
-        if (is_kept) LIST_PUSH(export->arena, &kept, property);
+        if (!text_is_one_of(property.key, LEFT_OUT)) LIST_PUSH(export->arena, &kept, property);
     }
     *properties = kept;
     return NULL;

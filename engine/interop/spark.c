@@ -1,5 +1,6 @@
 /* Runs a job on Spark. Spark gets a throwaway metastore, filled from ours, and works on the warehouse's own files. */
 #include "base/os/process.h"
+#include "base/text/scan.h"
 #include "base/time/zone.h"
 #include "base/types/datetime.h"
 #include "engine/binder/bind.h"
@@ -42,8 +43,8 @@ static Error *refuse(Span span, const char *what, const char *why) {
                       "nothing was run; run that part with hivelet itself");
 }
 
-static bool is_lexeme(Str text, Lexeme lexeme, const char *spelling) {
-    return str_is_nocase(str_slice(text, lexeme.span.start, lexeme.span.end), spelling);
+static bool is_lexeme(Str text, Lexeme lexeme, const char *words) {
+    return text_is_one_of(str_slice(text, lexeme.span.start, lexeme.span.end), words);
 }
 
 static Error *is_in_utc(const Context *context, bool *out) {
@@ -57,9 +58,8 @@ static Error *is_in_utc(const Context *context, bool *out) {
 
 /* The lexeme and the two after it, which may be the end. */
 static bool needs_time_zone(Str text, const Lexeme *at) {
-    if (is_lexeme(text, at[0], "current_date") || is_lexeme(text, at[0], "current_timestamp")) return true;
-    bool converts = is_lexeme(text, at[0], "from_unixtime") || is_lexeme(text, at[0], "unix_timestamp") ||
-                    is_lexeme(text, at[0], "to_unix_timestamp");
+    if (is_lexeme(text, at[0], "current_date current_timestamp")) return true;
+    bool converts = is_lexeme(text, at[0], "from_unixtime unix_timestamp to_unix_timestamp");
     return converts && is_lexeme(text, at[1], "(") && !is_lexeme(text, at[2], ")");
 }
 

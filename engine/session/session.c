@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/os/system.h"
+#include "base/text/scan.h"
 #include "base/types/datetime.h"
 #include "engine/binder/bind.h"
 #include "engine/interop/interop.h"
@@ -81,18 +82,16 @@ Error *session_cut_statement(Str text, Str *out) {
     return script_next(&text, &second) ? error_new(ERROR_SYNTAX, "send one statement at a time") : NULL;
 }
 
-static bool is_one_of(Str text, Lexeme lexeme, Str words) {
-    for (Str word; str_split(&words, ' ', &word);)
-        if (str_equal_nocase(word, str_slice(text, lexeme.span.start, lexeme.span.end))) return true;
-    return false;
+static bool is_one_of(Str text, Lexeme lexeme, const char *words) {
+    return text_is_one_of(str_slice(text, lexeme.span.start, lexeme.span.end), words);
 }
 
 bool session_gives_rows(Arena *arena, Str text) {
     LexemeList lexemes = lexer_scan(arena, text);
-    if (!is_one_of(text, lexemes.at[0], STR("with from")))
-        return is_one_of(text, lexemes.at[0], STR("select ( values explain show describe desc msck set dfs list"));
+    if (!is_one_of(text, lexemes.at[0], "with from"))
+        return is_one_of(text, lexemes.at[0], "select ( values explain show describe desc msck set dfs list");
     for (size_t i = 0; i < lexemes.count; i++)
-        if (is_one_of(text, lexemes.at[i], STR("insert merge update delete"))) return false;
+        if (is_one_of(text, lexemes.at[i], "insert merge update delete")) return false;
     return true;
 }
 

@@ -42,7 +42,6 @@ typedef struct {
     StrSet databases, reported;
     StrSet imported; /* tables whose columns only the data could tell */
     Str first_database;
-    size_t settings_of; /* the statement that the session's settings and database are right for */
     size_t visits, depth;
 } ScriptChecker;
 
@@ -92,19 +91,11 @@ static void need_database(ScriptChecker *checker, Str name) {
         run_quietly(checker, str_format(checker->arena, "CREATE DATABASE IF NOT EXISTS `%.*s`", STR_ARG(name)));
 }
 
-/* Runs the SETs and USEs that come before a statement in its script. */
-static void apply_settings(ScriptChecker *checker, size_t at) {
-    const CollectedStatement *all = checker->statements.at;
-    size_t from = checker->settings_of;
-    if (from > at || all[from].script != all[at].script) {
-        settings_reset(session_settings(checker->session), NULL);
-        error_free(session_use_database(checker->session, checker->first_database));
-        for (from = at; from && all[from - 1].script == all[at].script;) from--;
-    }
-    for (; from < at; from++) {
-        if (all[from].role == ROLE_SETS) run_quietly(checker, all[from].place.run);
-    }
-    checker->settings_of = at;
+/* Makes the session what the SETs and USEs before a statement in its script have made it. */
+static void enter_script(const ScriptChecker *checker, const CollectedStatement *statement) {
+    settings_restore(session_settings(checker->session), statement->settings);
+    if (!str_equal(session_database(checker->session), statement->current_database))
+        error_free(session_use_database(checker->session, statement->current_database));
 }
 
 /* Definitions. */
@@ -237,7 +228,7 @@ static Error *bind_statement(ScriptChecker *checker, size_t at) {
     statement->error = NULL;
     TRY(unready);
 
-    apply_settings(checker, at);
+    enter_script(checker, statement);
     /* The databases were made beforehand, and nothing is dropped but by uninstall. */
     Statement *parsed;
     if (statement->role != ROLE_PLAIN && statement->role != ROLE_SETS)
@@ -337,7 +328,6 @@ Error *check_run(Arena *arena, const CommandLine *options, Runner *runner) {
     ScriptChecker checker = {.arena = arena,
                              .session = runner->session,
                              .client = client_silent(),
-                             .settings_of = NO_STATEMENT,
                              .first_database =
                                  str_lower(arena, str_from(options->database ? options->database : "default"))};
     TRY(collect_statements(arena, options, runner->session, paths, &checker.statements, &checker.imported));

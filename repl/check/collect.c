@@ -15,6 +15,7 @@ typedef struct {
     IndexList sourced; /* the scripts that this one has sourced */
     size_t script;
     Str database;
+    const SavedSettings *settings;
     CollectedStatementList statements;
     StrSet *imported;
 } StatementCollector;
@@ -91,8 +92,11 @@ static void note_names(StatementCollector *collector, CollectedStatement *statem
         statement->database = (KeyUse){str_copy(collector->arena, name.name), name.span};
         collector->database = statement->database.key;
     }
-    if (scanned_is(&text, 0, "set reset"))
-        error_free(session_run(collector->runner->session, statement->place.run, &collector->frontend.client));
+    if (scanned_is(&text, 0, "set reset")) {
+        Session *session = collector->runner->session;
+        error_free(session_run(session, statement->place.run, &collector->frontend.client));
+        collector->settings = settings_save(session_settings(session), collector->arena);
+    }
 
     NameUseList uses = statement->role == ROLE_PLAIN ? scanned_names(&text) : (NameUseList){0};
     for (const NameUse *use = uses.at; use < LIST_END(uses); use++) {
@@ -108,7 +112,7 @@ static const char *file_name(StatementCollector *collector, const char *name) {
     Str real = STR("");
     error_free(fs_canonical(collector->scratch, str_from(name), &real));
     size_t listed = str_set_find(&collector->real_paths, real);
-    if (listed == STR_NOT_FOUND) return str_terminated(collector->arena, str_from(name));
+    if (listed == STR_NOT_FOUND) return name;
     if (listed != collector->script) LIST_PUSH(collector->arena, &collector->sourced, listed);
     return collector->paths.at[listed].ptr;
 }
@@ -121,16 +125,13 @@ static bool take_statement(Frontend *frontend, const StatementPlace *place, Erro
                    command_take(&(Str){place->run.ptr, place->run.len}, "help")))
         return true;
 
-    /* The runner's copy of a sourced file does not last, so the statement keeps its own lines. */
-    Str before = script_line_before(place->script, place->typed.ptr);
-    Script *lines = ARENA_NEW(arena, Script);
-    *lines = (Script){file_name(collector, place->script->name),
-                      str_copy(arena, (Str){before.ptr, before.len + place->typed.len}),
-                      script_line(place->script, place->typed.ptr) - 1};
-    CollectedStatement statement = {
-        .script = collector->script,
-        .place = {lines, str_slice(lines->text, before.len, lines->text.len), str_copy(arena, place->run)},
-        .error = error};
+    Script *script = arena_copy(arena, place->script, sizeof *script);
+    script->name = file_name(collector, script->name);
+    CollectedStatement statement = {.script = collector->script,
+                                    .place = {script, place->typed, str_copy(arena, place->run)},
+                                    .error = error,
+                                    .settings = collector->settings,
+                                    .current_database = collector->database};
     statement.unset = session_unset_variables(collector->runner->session, arena, statement.place.run);
     if (!error) note_names(collector, &statement);
     LIST_PUSH(arena, &collector->statements, statement);
@@ -144,6 +145,7 @@ static Error *collect_script(StatementCollector *collector, ScriptList init, boo
     Settings *settings = session_settings(runner->session);
     StrList names = settings_names(settings, collector->scratch);
     for (size_t i = 0; i < names.count; i++) settings_reset(settings, names.at[i].ptr);
+    collector->settings = settings_save(settings, collector->arena);
     collector->sourced.count = 0;
     runner->quit = false;
 
@@ -168,7 +170,7 @@ Error *collect_statements(Arena *arena, const CommandLine *options, Session *ses
     ScriptList init = {0};
     TRY(startup_read_init(arena, options, &init));
 
-    Runner own = {.session = session, .frontend = &collector.frontend, .started_in = "."};
+    Runner own = {.session = session, .frontend = &collector.frontend, .started_in = ".", .script_arena = arena};
     collector.runner = &own;
     bool *is_sourced = ARENA_ARRAY(arena, bool, paths.count);
     for (; collector.script < collector.paths.count; collector.script++) {

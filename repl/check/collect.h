@@ -23,8 +23,10 @@ typedef struct {
 typedef struct {
     size_t script; /* the position of the script that it runs in, which may have sourced the file that it is in */
     StatementPlace place;
-    Error *error;  /* if it could not be made ready to run; the second pass takes it */
-    StrList unset; /* its ${variables} that have no value, as views of place.run */
+    Error *error;                  /* if it could not be made ready to run; the second pass takes it */
+    StrList unset;                 /* its ${variables} that have no value, as views of place.run */
+    const SavedSettings *settings; /* that its script has made by then */
+    Str current_database;
 
     StatementRole role;
     KeyUse database;            /* the one that it makes, enters or creates something in */
@@ -35,6 +37,6 @@ typedef struct {
 
 typedef LIST(CollectedStatement) CollectedStatementList;
 
-/* A script that another one sources is listed only there. `imported` gets the keys that IMPORT TABLE names. */
+/* A script that another one sources is listed only there. `imported` gets the keys of tables with unknown columns. */
 MUST_USE Error *collect_statements(Arena *arena, const CommandLine *options, Session *session, StrList paths,
                                    CollectedStatementList *out, StrSet *imported);

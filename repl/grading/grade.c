@@ -51,6 +51,7 @@ typedef struct {
     Arena *arena;
     const CommandLine *options;
     Str folder; /* holds all the roots */
+    ScriptList init;
     Sheet sheet;
     GradedResult *solutions;
     size_t output_bytes;
@@ -97,6 +98,8 @@ static Error *open_root(const Grader *grader, size_t number, Runner *runner) {
     if (entry.kind == FS_MISSING) TRY(copy_tree(grader->arena, root_path(grader, 0), root));
     TRY(startup_open(grader->options, root.ptr, runner));
     if (grader->options->sample) restore_session(runner, &(Script){.text = STR("USE shop")});
+    for (size_t i = 0; i < grader->init.count; i++) restore_session(runner, &grader->init.at[i]);
+    TRY(startup_use_database(grader->options, runner));
     restore_session(runner, &grader->sheet.preamble);
     Settings *settings = session_settings(runner->session);
     TRY(settings_set(settings, STR("hivelet.threads"), STR("1")));
@@ -141,11 +144,7 @@ static Error *run_answer(const Grader *grader, Runner *runner, const SheetQuesti
 /* The teacher. */
 
 static Error *make_data(const Grader *grader, const Script *sheet, Runner *runner) {
-    ScriptList init = {0};
-    TRY(startup_read_init(grader->arena, grader->options, &init));
-    TRY(startup_open(grader->options, root_path(grader, 0).ptr, runner));
-    TRY(startup_make_sample(grader->options, runner));
-    for (size_t i = 0; i < init.count; i++) TRY(recorder_run_unseen(runner, &init.at[i]));
+    TRY(startup_prepare(grader->options, root_path(grader, 0).ptr, grader->init, runner));
     TRY(script_enter_folder(grader->arena, sheet));
     return recorder_run_unseen(runner, &grader->sheet.preamble);
 }
@@ -184,6 +183,7 @@ static Error *prepare_sheet(Grader *grader) {
         LIST_PUSH(grader->arena, &labels, question->label);
     }
 
+    TRY(startup_read_init(grader->arena, grader->options, &grader->init));
     Runner maker = {0}, solver = {0};
     Error *error = make_data(grader, &script, &maker);
     if (!error) grader->seconds = settings_int(session_settings(maker.session), "hive.query.timeout.seconds");

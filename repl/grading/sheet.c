@@ -1,42 +1,34 @@
 #include "repl/grading/sheet.h"
 
-#include "base/types/number.h"
-
-#include <ctype.h>
-
-static bool take_nocase(Str *text, const char *word) {
-    size_t length = strlen(word);
-    if (text->len < length || !str_is_nocase(str_slice(*text, 0, length), word)) return false;
-    *text = str_slice(*text, length, text->len);
-    return true;
-}
+#include "base/text/scan.h"
 
 static void skip_any(Str *text, const char *characters) {
-    while (text->len && text->ptr[0] && strchr(characters, text->ptr[0])) *text = str_slice(*text, 1, text->len);
+    while (text_starts_with_any(*text, characters)) text_skip(text, 1);
 }
 
 /* What a comment line says, without the decoration around it; empty for any other line. */
 static Str comment_text(Str line) {
     line = str_trim(line);
-    if (!take_nocase(&line, "--") && !take_nocase(&line, "/*")) return STR("");
+    if (!text_take_word(&line, STR("--")) && !text_take_word(&line, STR("/*"))) return STR("");
     skip_any(&line, "-=#* \t");
     return line;
 }
 
 /* "Question 2b", "Q2b" or "q. 2b", and perhaps "(3 marks)". */
 static bool read_heading(Arena *arena, Str text, SheetQuestion *out) {
-    if (!take_nocase(&text, "question") && !take_nocase(&text, "q")) return false;
+    if (!text_take_word(&text, STR("question")) && !text_take_word(&text, STR("q"))) return false;
     skip_any(&text, ".#: \t");
     while (text.len > 1 && text.ptr[0] == '0' && char_is_digit(text.ptr[1])) text_take_char(&text, '0');
     Str label = text_take_digits(&text);
     if (label.len == 0) return false;
-    for (; text.len && isalpha((unsigned char)text.ptr[0]); label.len++) text = str_slice(text, 1, text.len);
+    for (; text.len && char_is_letter(text.ptr[0]); label.len++) text_skip(&text, 1);
     *out = (SheetQuestion){str_lower(arena, label), .marks = 1};
 
     skip_any(&text, ".: \t");
     Str digits = text_take_char(&text, '(') ? text_take_digits(&text) : STR("");
     skip_any(&text, " ");
-    if (digits.len && (take_nocase(&text, "mark") || take_nocase(&text, "point"))) integer_parse(digits, &out->marks);
+    if (digits.len && (text_take_word(&text, STR("mark")) || text_take_word(&text, STR("point"))))
+        integer_parse(digits, &out->marks);
     return true;
 }
 
@@ -52,8 +44,7 @@ Sheet sheet_parse(Arena *arena, const Script *script, bool with_checks) {
             question.answer = from_here;
             LIST_PUSH(arena, &sheet.questions, question);
             part = &sheet.questions.at[sheet.questions.count - 1].answer;
-        } else if (with_checks && sheet.questions.count &&
-                   (str_is_nocase(comment, "check") || str_is_nocase(comment, "check:"))) {
+        } else if (with_checks && sheet.questions.count && text_is_one_of(comment, "check check:")) {
             part = &sheet.questions.at[sheet.questions.count - 1].check;
             if (part->text.len == 0) *part = from_here;
         }

@@ -1,6 +1,6 @@
 #include "repl/script/beeline.h"
 
-#include "base/types/number.h"
+#include "base/text/scan.h"
 #include "parser/command.h"
 
 #include <limits.h>
@@ -22,10 +22,7 @@ static bool is_this_machine(Str address) {
 
     char own[HOST_NAME_MAX + 1] = "";
     gethostname(own, sizeof own - 1);
-    const char *const names[] = {"", "localhost", "127.0.0.1", "0.0.0.0", "[::1]", own};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (str_is_nocase(host, names[i])) return true;
-    return false;
+    return host.len == 0 || str_is_nocase(host, own) || text_is_one_of(host, "localhost 127.0.0.1 0.0.0.0 [::1]");
 }
 
 static void add_assignments(Arena *arena, const char *prefix, Str list, JdbcUrl *url) {
@@ -80,9 +77,8 @@ static size_t find_command(Str *text) {
         Str rest = *text;
         bool matches = true;
         for (Str words = str_from(COMMANDS[row].command), word; matches && str_split(&words, ' ', &word);) {
-            matches = rest.len >= word.len && str_equal_nocase(str_slice(rest, 0, word.len), word) &&
-                      (rest.len == word.len || (unsigned char)rest.ptr[word.len] <= ' ');
-            if (matches) rest = str_trim(str_slice(rest, word.len, rest.len));
+            matches = text_take_word(&rest, word) && (rest.len == 0 || (unsigned char)rest.ptr[0] <= ' ');
+            rest = str_trim(rest);
         }
         if (!matches) continue;
         *text = rest;

@@ -1,6 +1,7 @@
 #include "repl/script/names.h"
 
 #include "base/hash_index.h"
+#include "base/text/scan.h"
 
 ScannedText scanned_text(Arena *arena, Str text) {
     return (ScannedText){arena, text, lexer_scan(arena, text)};
@@ -13,10 +14,7 @@ Str scanned_word(const ScannedText *scanned, size_t position) {
 }
 
 bool scanned_is(const ScannedText *scanned, size_t position, const char *words) {
-    Str word = scanned_word(scanned, position);
-    for (Str rest = str_from(words), each; str_split(&rest, ' ', &each);)
-        if (str_equal_nocase(word, each)) return true;
-    return false;
+    return text_is_one_of(scanned_word(scanned, position), words);
 }
 
 static Str unquoted(const ScannedText *scanned, size_t position) {
@@ -44,8 +42,8 @@ bool scanned_expects_table(const ScannedText *scanned, size_t position) {
 NameUseList scanned_names(const ScannedText *scanned) {
     NameUseList uses = {0};
     StrSet with_names = {0};
-    uint64_t in_from =
-        0; /* a bit for each open parenthesis, the innermost lowest: a comma there is followed by a table */
+    /* A bit for each open parenthesis, the innermost lowest: a comma there is followed by a table. */
+    uint64_t in_from = 0;
     for (size_t at = 0; at < scanned->lexemes.count; at++) {
         if (scanned_is(scanned, at, "(")) in_from <<= 1;
         if (scanned_is(scanned, at, ")")) in_from >>= 1;

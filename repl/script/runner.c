@@ -59,6 +59,7 @@ static Error *open_sourced(const Runner *runner, Arena *arena, const Script *cal
     if (quoted) typed = str_slice(typed, 1, typed.len - 1);
     if (str_starts_with(typed, STR("file://"))) typed = str_slice(typed, strlen("file://"), typed.len);
     if (typed.len == 0) return error_new(ERROR_SYNTAX, "expected the path of a script after source");
+    if (runner->script_arena) arena = runner->script_arena;
     return script_read(arena, find_sourced(runner, arena, caller, typed), out);
 }
 

@@ -29,10 +29,11 @@ typedef struct {
     /* In a test or a check, which do not run from a job's own folder: the folder that hivelet was started in. `source`
      * then also looks there, and beside the script that says it. */
     const char *started_in;
-    bool for_spark; /* statements are being kept, to be run later */
-    bool quit;      /* nothing more should be run */
-    bool failed;    /* some statement did */
-    int depth;      /* of `source` */
+    Arena *script_arena; /* keeps the scripts that are sourced; if NULL, each lasts only while it runs */
+    bool for_spark;      /* statements are being kept, to be run later */
+    bool quit;           /* nothing more should be run */
+    bool failed;         /* some statement did */
+    int depth;           /* of `source` */
 } Runner;
 
 /* As script_next, but Beeline's commands also end with their line. */

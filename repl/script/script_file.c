@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/os/fs.h"
 #include "base/text/charset.h"
+#include "base/text/scan.h"
 #include "parser/script.h"
 
 #include <unistd.h>
@@ -35,13 +36,13 @@ Error *script_enter_folder(Arena *arena, const Script *script) {
 
 size_t script_line(const Script *script, const char *at) {
     size_t line = script->lines_before + 1;
-    for (const char *c = script->text.ptr; c < at; c++) line += *c == '\n';
+    for (const char *c = script->text.ptr; c < at && (c = memchr(c, '\n', (size_t)(at - c))); c++) line++;
     return line;
 }
 
 Str script_line_before(const Script *script, const char *at) {
-    const char *start = at;
-    while (start > script->text.ptr && start[-1] != '\n') start--;
+    const char *feed = memrchr(script->text.ptr, '\n', (size_t)(at - script->text.ptr));
+    const char *start = feed ? feed + 1 : script->text.ptr;
     return (Str){start, (size_t)(at - start)};
 }
 
@@ -53,12 +54,9 @@ void script_advance(Script *script, Str passed) {
 }
 
 static bool is_script_name(Str name) {
-    static const char *const ENDINGS[] = {".hql", ".sql", ".q", ".hive", ".hiveql", ".ddl"};
-    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
-        size_t length = MIN_OF(strlen(ENDINGS[i]), name.len);
-        if (str_is_nocase(str_slice(name, name.len - length, name.len), ENDINGS[i])) return true;
-    }
-    return false;
+    const char *dot = memrchr(name.ptr, '.', name.len);
+    return dot &&
+           text_is_one_of(str_slice(name, (size_t)(dot - name.ptr), name.len), ".hql .sql .q .hive .hiveql .ddl");
 }
 
 static Error *has_answers(Arena *arena, const char *path, bool *out) {

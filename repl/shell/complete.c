@@ -3,6 +3,7 @@
 
 #include "base/os/fs.h"
 #include "base/os/sandbox.h"
+#include "base/text/scan.h"
 #include "parser/parser.h"
 #include "repl/script/help.h"
 #include "repl/script/names.h"
@@ -29,9 +30,8 @@ typedef struct {
 } CompletionState;
 
 static void offer(CompletionState *state, Str prefix, Str name, const char *suffix) {
-    Str whole = str_format(state->arena, "%.*s%.*s%s", STR_ARG(prefix), STR_ARG(name), suffix), word = state->word;
-    if (whole.len >= word.len && str_equal_nocase(str_slice(whole, 0, word.len), word))
-        LIST_PUSH(state->arena, &state->result.words, whole);
+    Str whole = str_format(state->arena, "%.*s%.*s%s", STR_ARG(prefix), STR_ARG(name), suffix), rest = whole;
+    if (text_take_word(&rest, state->word)) LIST_PUSH(state->arena, &state->result.words, whole);
 }
 
 static void offer_all(CompletionState *state, Str prefix, StrList names, const char *suffix) {

@@ -28,6 +28,7 @@ struct Shell {
     Runner *runner;
     const char *history_path; /* NULL if there is no home */
     Buffer pending;           /* the lines of a statement that has no semicolon yet */
+    bool ends_plainly;        /* they are SQL, and leave no string or comment open */
     size_t prompt_width;      /* of the pasted prompt that it began with, or 0 */
     bool in_output;           /* the last statement was pasted with its prompt, so its output may follow */
 
@@ -98,7 +99,7 @@ static void remember(const Shell *shell, Str statement) {
     if (shell->history_path) append_history(1, shell->history_path);
 }
 
-/* FlagParser. */
+/* Reading. */
 
 static void on_line(char *line) {
     current->line = line;
@@ -168,10 +169,19 @@ static bool needs_no_semicolon(Str text) {
            str_is_nocase(text, "exit");
 }
 
+/* The first character of a string, name or comment that the pending lines leave open, or 0. */
+static char left_open(const Shell *shell) {
+    LexemeList lexemes = lexer_scan(shell->line_arena, buffer_str(&shell->pending));
+    for (size_t i = 0; i < lexemes.count; i++)
+        if (lexemes.at[i].kind == LEXEME_UNCLOSED) return shell->pending.ptr[lexemes.at[i].span.start];
+    return 0;
+}
+
 /* Runs the statements that are whole, and leaves the rest pending unless `all`. */
 static void run_pending(Shell *shell, bool all) {
     Str rest = buffer_str(&shell->pending), unfinished = STR("");
-    for (ScriptStatement statement; !shell->runner->quit && !interrupt_pending() && runner_next(&rest, &statement);) {
+    ScriptStatement statement = {0};
+    while (!shell->runner->quit && !interrupt_pending() && runner_next(&rest, &statement)) {
         if (!all && !statement.terminated && !needs_no_semicolon(statement.text) &&
             !cannot_be_completed(shell, statement.text)) {
             unfinished = (Str){statement.text.ptr, (size_t)(rest.ptr - statement.text.ptr)};
@@ -185,17 +195,22 @@ static void run_pending(Shell *shell, bool all) {
     }
     memmove(shell->pending.ptr, unfinished.ptr, unfinished.len);
     shell->pending.len = unfinished.len;
+
+    ArenaMark mark = arena_mark(shell->line_arena);
+    shell->ends_plainly = !statement.command && !left_open(shell);
+    arena_rewind(shell->line_arena, mark);
 }
 
-/* The first character of a string, name or comment that the pending lines leave open, or 0. */
-static char left_open(const Shell *shell) {
-    LexemeList lexemes = lexer_scan(shell->line_arena, buffer_str(&shell->pending));
-    for (size_t i = 0; i < lexemes.count; i++)
-        if (lexemes.at[i].kind == LEXEME_UNCLOSED) return shell->pending.ptr[lexemes.at[i].span.start];
-    return 0;
+/* Whether the line, as SQL that goes on from outside any quotes, leaves a statement as unfinished as it was. The lines
+ * before it then need not be read again, which would take quadratic time over a long INSERT. */
+static bool only_continues(const Shell *shell, Str line) {
+    LexemeList lexemes = lexer_scan(shell->line_arena, line);
+    for (const Lexeme *each = lexemes.at; each->kind != LEXEME_END; each++)
+        if (each->kind == LEXEME_UNCLOSED || line.ptr[each->span.start] == ';') return false;
+    return str_find(line, STR("；")) == STR_NOT_FOUND;
 }
 
-static void take_line(Shell *shell, Str line, bool is_last) {
+static void take_line(Shell *shell, Str line) {
     Str text = line;
     bool has_prompt = transcript_take_first_prompt(&text), is_status = transcript_is_status(line);
 
@@ -218,7 +233,7 @@ static void take_line(Shell *shell, Str line, bool is_last) {
             !str_ends_with(str_trim(line), STR(";")))
             return;
     }
-    bool may_end = shell->pending.len == 0 || is_last || str_find(line, STR(";")) != STR_NOT_FOUND;
+    bool may_end = shell->pending.len == 0 || !shell->ends_plainly || !only_continues(shell, line);
     buffer_add(&shell->pending, line);
     buffer_add_char(&shell->pending, '\n');
     if (may_end) run_pending(shell, false);
@@ -256,7 +271,7 @@ bool shell_read(Shell *shell, Str *typed) {
 StrList shell_run(Shell *shell, Str typed) {
     shell->ran = (StrList){0};
     for (Str line; !shell->runner->quit && !interrupt_pending() && str_split(&typed, '\n', &line);)
-        take_line(shell, line, typed.ptr == NULL);
+        take_line(shell, line);
     explain_waiting(shell);
     return shell->ran;
 }

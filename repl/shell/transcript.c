@@ -1,7 +1,7 @@
 #include "repl/shell/transcript.h"
 
 #include "base/buffer.h"
-#include "base/types/number.h"
+#include "base/text/scan.h"
 #include "parser/command.h"
 
 /* A shorter word is close to some keyword by chance. */
@@ -54,8 +54,8 @@ bool transcript_starts_statement(Arena *arena, Str line) {
         arena,
         STR("ABORT ADD ALTER ANALYZE CREATE DELETE DESC DESCRIBE DFS DROP EXIT EXPLAIN EXPORT FROM GRANT HELP IMPORT "
             "INSERT LIST LOAD MERGE MSCK QUIT RELOAD RESET SELECT SET SHOW SOURCE TRUNCATE UPDATE USE WITH"));
-    return str_starts_with(line, STR("!")) || str_starts_with(line, STR("(")) || str_starts_with(line, STR("/*")) ||
-           str_starts_with(line, STR("${")) || str_index_nocase(starts, word) != STR_NOT_FOUND ||
+    return text_starts_with_any(line, "!(") || str_starts_with(line, STR("/*")) || str_starts_with(line, STR("${")) ||
+           str_index_nocase(starts, word) != STR_NOT_FOUND ||
            (word.len >= LEAST_MISSPELT_LETTERS && str_closest(word, starts).len);
 }
 
@@ -65,7 +65,7 @@ static Str reading(Arena *arena, Str statement, size_t prompt_width, PromptRule 
     Buffer out = {.arena = arena};
     for (Str line; str_split(&statement, '\n', &line);) {
         Str text = transcript_without_next_prompt(line), value = str_trim(text);
-        bool compares = value.len && (char_is_digit(value.ptr[0]) || value.ptr[0] == '\'' || value.ptr[0] == '"');
+        bool compares = text_starts_with_any(value, "0123456789'\"");
         bool drop = rule == DROP_ALL || (rule == DROP_ALIGNED && line.len - text.len == prompt_width) ||
                     (rule == DROP_UNLESS_COMPARING && !compares);
         buffer_add(&out, drop ? text : line);

@@ -144,10 +144,7 @@ static Error *replace_file(Arena *arena, Str path, Str text) {
 static Error *prepare_session(TestFile *test) {
     ScriptList init = {0};
     TRY(startup_read_init(test->arena, test->options, &init));
-    TRY(startup_open(test->options, NULL, &test->runner));
-    TRY(startup_make_sample(test->options, &test->runner));
-    for (size_t i = 0; i < init.count; i++) TRY(recorder_run_unseen(&test->runner, &init.at[i]));
-    TRY(startup_use_database(test->options, &test->runner));
+    TRY(startup_prepare(test->options, NULL, init, &test->runner));
     TRY(script_enter_folder(test->arena, &test->script));
     return test->options->restricted ? session_restrict(test->runner.session, UINT64_MAX) : NULL;
 }

@@ -56,6 +56,13 @@ class Grade(HiveletTest):
         marks = self.grade({name: "-- Q1\nSELECT " + row for name, row in answers.items()}, sheet)
         self.assertEqual([total for total, _ in marks.values()], [1, 0, 0])
 
+    def test_the_flags_prepare_every_session(self):
+        (self.folder / "init.hql").write_text("CREATE DATABASE d; CREATE TABLE d.t AS SELECT 1; SET hivevar:n=2;")
+        for name in ("sheet.hql", "ann.hql"):
+            (self.folder / name).write_text("-- Q1\nSELECT ${n} FROM t;")
+        done = self.hivelet("-i", "init.hql", "--database", "d", "--grade", "sheet.hql", "ann.hql")
+        self.assertIn('"ann.hql",1,1,""', done.stdout, done.stderr)
+
     def test_headings_and_encodings(self):
         text = "/* Question 02. é */\r\n" + SECOND[6:].replace("\n", "\r\n") + "--q1)\r\nSELECT 9998 UNION SELECT 9999"
         marks = self.grade({name: text.encode(name) for name in ("utf-8-sig", "utf-16", "cp1252")})

@@ -221,6 +221,24 @@ select concat('the', 'end');"""
         self.assertIn("paged:99", shell.run(query))
         self.assertIn("\n99\t", self.shell(PAGER="hivelet-no-such-pager").run(query))
 
+    def test_a_result_too_long_to_hold_flows_to_the_pager(self):
+        self.sql("CREATE TABLE n AS SELECT posexplode(split(space(199999), ' ')) AS (a, s)")
+        shell = self.shell(PAGER="wc -c")
+        self.assertIn("\n20200002\n", shell.run("SELECT repeat('x', 100) AS x FROM n;"))
+        shell = self.shell(PAGER="head -n 2")
+        shown = shell.run("SELECT concat('row', 's') FROM n x, n y;", "pager was closed")
+        self.assertEqual(shown.count("\nrows\n"), 1)
+        self.assertIn("\n7\n", shell.run("SELECT 7;"))
+        for shell in (self.shell(PAGER="hivelet-no-such-pager"), self.shell("--restricted", PAGER="wc -c")):
+            shell.type("SELECT concat('row', 's') FROM n x, n y;\r", "rows\r\nrows")
+            shell.type(CTRL_C, "FAILED")
+
+    def test_a_semicolon_ends_a_statement_only_outside_quotes(self):
+        shell = self.shell()
+        lines = ["SELECT concat('a;',", "'b', -- ;", "'c", ";', /* ;", "*/ 'd'); SELECT", "2; SET", "x=a--b; SET x;"]
+        shown = shell.type("\r".join(lines) + "\r", "x=a--b\r\n")
+        self.assertRegex(shown, r"(?s)\na;bc\n;d\n.*\n2\n")
+
     def test_control_characters_are_spelt_out(self):
         self.assertIn("\n^[[2J^A\\u009b\n", self.shell().run(r"SELECT '\033[2J\001\u009b';"))
 
