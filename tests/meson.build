@@ -33,7 +33,7 @@ test('lessons', hivelet, args: ['--test', meson.project_source_root() / 'docs/le
 
 python = find_program('python3', required: false, disabler: true)
 foreach script : found['system']
-  test(fs.stem(script), python, args: ['-m', 'unittest', '-v', fs.stem(script)], env: test_env, suite: 'system',
+  test(fs.stem(script), python, args: ['run.py', fs.stem(script)], env: test_env, suite: 'system',
     workdir: meson.current_source_dir() / 'system', depends: hivelet, timeout: 1800)
 endforeach
 
