@@ -39,10 +39,12 @@ MUST_USE Error *command_locate(Context *context, Str typed, Str *location);
 
 /* Partitions (partitions.c). */
 
-/* Those that have the values in a PARTITION clause; all, if there is none. With `required`, a clause that gives values
- * and matches nothing is an error. */
-MUST_USE Error *partitions_matching(Context *context, const Table *table, const AstPartition *clause, bool required,
+/* Those that have the values in a PARTITION clause; all, if there is none. A clause that gives every column a value
+ * must name a partition that exists. */
+MUST_USE Error *partitions_matching(Context *context, const Table *table, const AstPartition *clause,
                                     PartitionList *out);
+/* The same for a statement that reads no file (see catalog_partition_definitions), and accepts that there is none. */
+MUST_USE Error *partitions_list(Context *context, const Table *table, const AstPartition *clause, PartitionList *out);
 /* The values of a clause that must name every partition column. */
 MUST_USE Error *partitions_full_values(Context *context, const Table *table, const AstPartition *clause, StrList *out);
 /* The partition that such a clause names, which must exist. */

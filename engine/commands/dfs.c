@@ -188,7 +188,7 @@ static Error *dfs_rm(DfsRun *dfs, const FsEntry *entry) {
     if (entry->kind == FS_FOLDER && !has_flag(dfs, 'r') && !has_flag(dfs, 'R'))
         return error_hint(error_new(ERROR_SEMANTIC, "%s is a folder", shown(dfs, entry->path)), "use -rm -r");
     TRY(check_deletable(dfs, entry->path));
-    TRY(transaction_remove_file(dfs->transaction, entry->path));
+    TRY(transaction_remove_file(dfs->transaction, entry->path, NULL));
     buffer_format(&dfs->output, "Deleted %s\n", shown(dfs, entry->path));
     return NULL;
 }
@@ -218,7 +218,7 @@ static Error *find_destination(const DfsRun *dfs, const FsEntry *source, FsEntry
 static Error *dfs_cp(DfsRun *dfs, const FsEntry *source) {
     FsEntry destination;
     TRY(find_destination(dfs, source, &destination));
-    if (destination.kind != FS_MISSING) TRY(transaction_remove_file(dfs->transaction, destination.path));
+    if (destination.kind != FS_MISSING) TRY(transaction_remove_file(dfs->transaction, destination.path, NULL));
     return transaction_copy_file(dfs->transaction, source, destination.path);
 }
 

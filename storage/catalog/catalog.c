@@ -29,13 +29,11 @@ Error *catalog_schema_columns(Warehouse *warehouse, Arena *arena, const Table *t
     return storage->format->serde->schema_columns(arena, &layout, out);
 }
 
-/* As in Hive, a table follows its schema file when that is replaced. If the file cannot be read, the table keeps the
- * columns that it last had, so that it can still be altered or dropped; a scan reports the fault. */
-static void follow_schema(Warehouse *warehouse, Arena *arena, Table *table) {
+Error *catalog_follow_schema(Warehouse *warehouse, Arena *arena, const Table *table, StorageDescriptor *storage) {
     ColumnList columns;
-    Error *error = catalog_schema_columns(warehouse, arena, table, &table->storage, &columns);
-    if (!error && columns.count > 0) storage_set_columns(arena, &table->storage, columns, (Str){0}, (Str){0});
-    error_free(error);
+    TRY(catalog_schema_columns(warehouse, arena, table, storage, &columns));
+    if (columns.count > 0) storage_set_columns(arena, storage, columns, (Str){0}, (Str){0});
+    return NULL;
 }
 
 /* Databases and tables. */
@@ -66,7 +64,10 @@ Error *catalog_find_table_among(Warehouse *warehouse, Arena *arena, bool tempora
         store, metastore_read_table(store, arena, str_lower(arena, database), str_lower(arena, name), out)));
     if (!*out) return NULL;
     (*out)->temporary = temporary;
-    follow_schema(warehouse, arena, *out);
+
+    /* As in Hive, a table follows its schema file when that is replaced. If the file cannot be read, the table keeps
+     * the columns that it last had, so that it can still be altered or dropped; a scan reports the fault. */
+    error_free(catalog_follow_schema(warehouse, arena, *out, &(*out)->storage));
     return NULL;
 }
 
@@ -160,12 +161,18 @@ static Error *lock_outside_partitions(Warehouse *warehouse, Arena *arena, const 
     return NULL;
 }
 
-/* Reads the partition that has the values, or if those are NULL the partitions within the ranges. */
-static Error *read_partitions(Metastore *store, Arena *arena, const Table *table, const PartitionRange *ranges,
-                              const StrList *values, PartitionList *out) {
-    TRY(values ? metastore_read_partition(store, arena, table, *values, out)
-               : metastore_read_partitions(store, arena, table, ranges, out));
-    for (size_t i = 0; i < out->count; i++) {
+/* Which partitions to read, and how much of them. */
+typedef struct {
+    const StrList *values;        /* the one that has these; if NULL, */
+    const PartitionRange *ranges; /* those within these; if NULL too, all */
+    bool without_manifests;
+} PartitionRequest;
+
+static Error *read_partitions(Metastore *store, Arena *arena, const Table *table, PartitionRequest request,
+                              PartitionList *out) {
+    TRY(request.values ? metastore_read_partition(store, arena, table, *request.values, out)
+                       : metastore_read_partitions(store, arena, table, request.ranges, out));
+    for (size_t i = 0; i < out->count && !request.without_manifests; i++) {
         Partition *partition = &out->at[i];
         bool as_last = i > 0 && partition->storage == partition[-1].storage;
         partition->fingerprint =
@@ -175,8 +182,8 @@ static Error *read_partitions(Metastore *store, Arena *arena, const Table *table
     return NULL;
 }
 
-static Error *lock_partitions(Warehouse *warehouse, Arena *arena, const Table *table, const PartitionRange *ranges,
-                              const StrList *values, PartitionList *out) {
+static Error *lock_partitions(Warehouse *warehouse, Arena *arena, const Table *table, PartitionRequest request,
+                              PartitionList *out) {
     *out = (PartitionList){0};
     if (table->id == 0) return NULL;
     bool locking = !warehouse->committing && table->kind != TABLE_VIEW;
@@ -185,22 +192,28 @@ static Error *lock_partitions(Warehouse *warehouse, Arena *arena, const Table *t
     Metastore *store = warehouse_store_of(warehouse, table);
     TRY(metastore_begin_read(store));
     Error *error = locking ? warehouse_check_version(warehouse, arena, table) : NULL;
-    TRY(metastore_end_read(store, error ? error : read_partitions(store, arena, table, ranges, values, out)));
+    TRY(metastore_end_read(store, error ? error : read_partitions(store, arena, table, request, out)));
     return locking ? lock_outside_partitions(warehouse, arena, table, *out) : NULL;
 }
 
 Error *catalog_partitions(Warehouse *warehouse, Arena *arena, const Table *table, PartitionList *out) {
-    return lock_partitions(warehouse, arena, table, NULL, NULL, out);
+    return lock_partitions(warehouse, arena, table, (PartitionRequest){0}, out);
 }
 
 Error *catalog_partitions_within(Warehouse *warehouse, Arena *arena, const Table *table, const PartitionRange *ranges,
                                  PartitionList *out) {
-    return lock_partitions(warehouse, arena, table, ranges, NULL, out);
+    return lock_partitions(warehouse, arena, table, (PartitionRequest){.ranges = ranges}, out);
+}
+
+Error *catalog_partition_definitions(Warehouse *warehouse, Arena *arena, const Table *table,
+                                     const PartitionRange *ranges, PartitionList *out) {
+    PartitionRequest request = {.ranges = ranges, .without_manifests = true};
+    return lock_partitions(warehouse, arena, table, request, out);
 }
 
 Error *catalog_find_partition(Warehouse *warehouse, Arena *arena, const Table *table, StrList values, Partition **out) {
     PartitionList found;
-    TRY(lock_partitions(warehouse, arena, table, NULL, &values, &found));
+    TRY(lock_partitions(warehouse, arena, table, (PartitionRequest){.values = &values}, &found));
     *out = found.count ? found.at : NULL;
     return NULL;
 }

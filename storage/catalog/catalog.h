@@ -22,6 +22,9 @@ MUST_USE Error *catalog_read_schema_file(Warehouse *warehouse, Arena *arena, Fil
 /* The columns of the schema that a storage's properties hold or name, as Avro's can; none if there is no schema. */
 MUST_USE Error *catalog_schema_columns(Warehouse *warehouse, Arena *arena, const Table *table,
                                        const StorageDescriptor *storage, ColumnList *out);
+/* Gives the storage those columns, if there are any, whatever was declared. */
+MUST_USE Error *catalog_follow_schema(Warehouse *warehouse, Arena *arena, const Table *table,
+                                      StorageDescriptor *storage);
 
 /* In name order. Tables include views and temporary tables. */
 MUST_USE Error *catalog_database_names(Warehouse *warehouse, Arena *arena, StrList *out);
@@ -35,6 +38,10 @@ MUST_USE Error *catalog_partitions(Warehouse *warehouse, Arena *arena, const Tab
  * an index, so it takes no longer for partitions that it leaves out; the caller must still test those that it gets. */
 MUST_USE Error *catalog_partitions_within(Warehouse *warehouse, Arena *arena, const Table *table,
                                           const PartitionRange *ranges, PartitionList *out);
+/* The same without their manifests, which is quicker. It is for statements that read no file: do not pass these
+ * partitions to catalog_files. `ranges` may be NULL. */
+MUST_USE Error *catalog_partition_definitions(Warehouse *warehouse, Arena *arena, const Table *table,
+                                              const PartitionRange *ranges, PartitionList *out);
 /* The partition with these normalised values, or NULL. */
 MUST_USE Error *catalog_find_partition(Warehouse *warehouse, Arena *arena, const Table *table, StrList values,
                                        Partition **out);

@@ -1,9 +1,10 @@
 #include "storage/catalog/data_files.h"
 
 #include "base/types/number.h"
+#include "storage/catalog/netstring.h"
 #include "storage/formats/codec.h"
 
-enum { OUTPUT_DIGITS = 6, WRITE_ID_DIGITS = 7 };
+enum { OUTPUT_DIGITS = 6, WRITE_ID_DIGITS = 7, END_BYTES = 1024 };
 
 /* Takes the leading digits off the text. */
 static Str take_digits(Str *text) {
@@ -47,6 +48,30 @@ static bool is_acid_folder(Str name) {
     return prefixed && digits.len == WRITE_ID_DIGITS && (name.len == 0 || name.ptr[0] == '_');
 }
 
+Error *data_file_checksum(Arena *arena, const FsEntry *file, int64_t *out) {
+    char ends[2 * END_BYTES];
+    size_t size = MIN_OF(file->size, sizeof ends);
+    ArenaMark mark = arena_mark(arena);
+    File *opened;
+    TRY(fs_open(arena, file->path.ptr, FS_READ, &opened));
+    TRY(fs_read_exactly(opened, 0, ends, size));
+    if (size < file->size) TRY(fs_read_exactly(opened, file->size - END_BYTES, ends + END_BYTES, END_BYTES));
+    arena_rewind(arena, mark);
+    *out = (int64_t)(stable_hash((Str){ends, size}) >> 1 | 2);
+    return NULL;
+}
+
+static Error *add_file(Arena *arena, const Partition *partition, Str name, const FsEntry *file, DataFileList *out) {
+    DataFile described = manifest_describe(partition->manifest, partition->fingerprint, name, file);
+    if (described.facts.has_skipped_lines && !described.ours) {
+        int64_t recorded = manifest_find(partition->manifest, name)->checksum, found = 0;
+        if (recorded) TRY(data_file_checksum(arena, file, &found));
+        if (found != recorded) described.facts = (FileFacts){0};
+    }
+    LIST_PUSH(arena, out, described);
+    return NULL;
+}
+
 /* A cycle of links ends in an error once the kernel finds too many in one path. */
 static Error *list_below(Arena *arena, Str top, Str folder, const Partition *partition, DataFileList *out) {
     FsEntryList entries;
@@ -64,7 +89,7 @@ static Error *list_below(Arena *arena, Str top, Str folder, const Partition *par
             TRY(list_below(arena, top, entry->path, partition, out));
         } else {
             Str name = str_slice(entry->path, top.len + !str_ends_with(top, STR("/")), entry->path.len);
-            LIST_PUSH(arena, out, manifest_describe(partition->manifest, partition->fingerprint, name, entry));
+            TRY(add_file(arena, partition, name, entry, out));
         }
     }
     return NULL;

@@ -47,12 +47,18 @@ static Error *prepare(Metastore *store, const char *sql, sqlite3_stmt **out) {
     return NULL;
 }
 
+/* SQLite can print an integer too, but takes several times as long. */
 static const Str *copy_row(Arena *arena, sqlite3_stmt *statement) {
     int count = sqlite3_column_count(statement);
     Str *row = ARENA_ARRAY(arena, Str, (size_t)count);
     for (int i = 0; i < count; i++) {
-        const char *text = (const char *)sqlite3_column_text(statement, i);
-        if (text) row[i] = str_copy(arena, (Str){text, (size_t)sqlite3_column_bytes(statement, i)});
+        sqlite3_value *value = sqlite3_column_value(statement, i);
+        if (sqlite3_value_type(value) == SQLITE_INTEGER) {
+            row[i] = metastore_number(arena, sqlite3_value_int64(value));
+        } else {
+            const char *text = (const char *)sqlite3_value_text(value);
+            if (text) row[i] = str_copy(arena, (Str){text, (size_t)sqlite3_value_bytes(value)});
+        }
     }
     return row;
 }

@@ -46,9 +46,12 @@ MUST_USE Error *metastore_read_partitions(Metastore *store, Arena *arena, const 
 /* The partition with these values, likewise. */
 MUST_USE Error *metastore_read_partition(Metastore *store, Arena *arena, const Table *table, StrList values,
                                          PartitionList *out);
-/* The partition gets an id if it has none. Its manifest is left as it is. */
+/* The partition gets an id if it has none. It keeps its manifest and its statistics, even under another name. */
 MUST_USE Error *metastore_write_partition(Metastore *store, Arena *arena, const Table *table, Partition *partition,
                                           StorageRow *last);
+/* Writes only which storage the partition has. */
+MUST_USE Error *metastore_set_storage(Metastore *store, Arena *arena, const Table *table, const Partition *partition,
+                                      StorageRow *last);
 MUST_USE Error *metastore_delete_partition(Metastore *store, Arena *arena, const Partition *partition);
 
 MUST_USE Error *metastore_read_manifest(Metastore *store, Arena *arena, Partition *partition);
@@ -62,5 +65,5 @@ MUST_USE Error *metastore_read_statistics(Metastore *store, Arena *arena, const 
                                           AnalyzedColumnList *out);
 MUST_USE Error *metastore_write_statistics(Metastore *store, Arena *arena, const Table *table, StrList values,
                                            const AnalyzedColumn *statistics);
-/* Marks those of the partition, and of the whole table, as no longer accurate. */
-MUST_USE Error *metastore_outdate_statistics(Metastore *store, Arena *arena, const Table *table, StrList values);
+/* Marks those of the partition, and of the whole table that it is in, as no longer accurate. */
+MUST_USE Error *metastore_outdate_statistics(Metastore *store, Arena *arena, const Partition *partition);

@@ -106,19 +106,39 @@ Error *metastore_read_partitions(Metastore *store, Arena *arena, const Table *ta
     return decode_partitions(store, arena, table, rows, out);
 }
 
+static Error *find_storage_row(Metastore *store, Arena *arena, const Table *table, const StorageDescriptor *storage,
+                               StorageRow *last) {
+    if (last->table == table && last->storage == storage) return NULL;
+    Str id;
+    TRY(metastore_write_storage(store, arena, metastore_number(arena, table->id), storage, &id));
+    *last = (StorageRow){table, storage, id};
+    return NULL;
+}
+
+Error *metastore_set_storage(Metastore *store, Arena *arena, const Table *table, const Partition *partition,
+                             StorageRow *last) {
+    TRY(find_storage_row(store, arena, table, partition->storage, last));
+    return metastore_run(store, "UPDATE partitions SET storage_id = ? WHERE id = ?", last->id,
+                         metastore_number(arena, partition->id));
+}
+
+/* The key of the statistics of the partition whose id is the first parameter. */
+#define OF_PARTITION "(table_id, partition_name) = (SELECT table_id, name FROM partitions WHERE id = ?1)"
+
 Error *metastore_write_partition(Metastore *store, Arena *arena, const Table *table, Partition *partition,
                                  StorageRow *last) {
-    Str table_id = metastore_number(arena, table->id), storage = last->id;
-    if (last->table != table || last->storage != partition->storage)
-        TRY(metastore_write_storage(store, arena, table_id, partition->storage, &storage));
-    *last = (StorageRow){table, partition->storage, storage};
-
+    TRY(find_storage_row(store, arena, table, partition->storage, last));
+    Str id = partition->id ? metastore_number(arena, partition->id) : (Str){0};
+    Str table_id = metastore_number(arena, table->id);
     Str name = partition_name(arena, table->partition_columns, partition->values);
+    if (id.ptr)
+        TRY(metastore_run(
+            store, "UPDATE OR REPLACE column_statistics SET table_id = ?2, partition_name = ?3 WHERE " OF_PARTITION, id,
+            table_id, name));
     TRY(metastore_run(store,
                       "REPLACE INTO partitions VALUES(coalesce(?1, (SELECT id FROM partitions WHERE table_id = ?2 AND"
                       " name = ?3)), ?2, ?3, ?4, ?5)",
-                      partition->id ? metastore_number(arena, partition->id) : (Str){0}, table_id, name,
-                      partition->location, storage));
+                      id, table_id, name, partition->location, last->id));
     partition->id = metastore_last_id(store);
 
     for (size_t i = 0; i < partition->values.count; i++) {
@@ -134,10 +154,7 @@ Error *metastore_delete_partition(Metastore *store, Arena *arena, const Partitio
     Str id = metastore_number(arena, partition->id);
     TRY(metastore_delete_files(store, arena, partition, (Str){0}));
     TRY(metastore_run(store, "DELETE FROM partition_values WHERE partition_id = ?", id));
-    TRY(metastore_run(store,
-                      "DELETE FROM column_statistics WHERE (table_id, partition_name) ="
-                      " (SELECT table_id, name FROM partitions WHERE id = ?)",
-                      id));
+    TRY(metastore_run(store, "DELETE FROM column_statistics WHERE " OF_PARTITION, id));
     return metastore_run(store, "DELETE FROM partitions WHERE id = ?", id);
 }
 
@@ -164,6 +181,7 @@ Error *metastore_read_manifest(Metastore *store, Arena *arena, Partition *partit
     for (size_t i = 0; i < rows.count; i++) {
         const Str *row = rows.at[i];
         bool has_bucket = row[BUCKET].ptr && count_in(row[BUCKET]) < partition->storage->bucketing.count;
+        int64_t ours = metastore_integer(row[OURS]); /* 0, 1, or a checksum */
         partition->manifest.at[i] = (ManifestEntry){.name = row[NAME],
                                                     .size = count_in(row[SIZE]),
                                                     .modified = metastore_integer(row[MODIFIED]),
@@ -171,7 +189,8 @@ Error *metastore_read_manifest(Metastore *store, Arena *arena, Partition *partit
                                                     .changed = metastore_integer(row[CHANGED]),
                                                     .bucket = has_bucket ? (int)count_in(row[BUCKET]) : BUCKET_UNKNOWN,
                                                     .fingerprint = metastore_integer(row[FINGERPRINT]),
-                                                    .ours = metastore_integer(row[OURS]),
+                                                    .ours = ours,
+                                                    .checksum = ours > 1 ? ours : 0,
                                                     .facts = {.has_row_count = row[ROW_COUNT].ptr,
                                                               .row_count = count_in(row[ROW_COUNT]),
                                                               .has_skipped_lines = row[HEADER_LINES].ptr,
@@ -189,7 +208,8 @@ Error *metastore_write_file(Metastore *store, Arena *arena, const Partition *par
         entry->name, metastore_number(arena, (int64_t)entry->size), metastore_number(arena, entry->modified),
         known_number(arena, entry->inode, entry->inode), known_number(arena, entry->changed, entry->changed),
         known_number(arena, entry->bucket != BUCKET_UNKNOWN, entry->bucket),
-        metastore_number(arena, entry->fingerprint), metastore_number(arena, entry->ours),
+        metastore_number(arena, entry->fingerprint),
+        metastore_number(arena, entry->checksum ? entry->checksum : entry->ours),
         known_number(arena, facts->has_row_count, (int64_t)facts->row_count),
         known_number(arena, facts->has_skipped_lines, (int64_t)facts->header_lines),
         known_number(arena, facts->has_skipped_lines, (int64_t)facts->footer_lines)));
@@ -246,9 +266,16 @@ Error *metastore_write_statistics(Metastore *store, Arena *arena, const Table *t
                          metastore_number(arena, (int64_t)statistics->true_count));
 }
 
-Error *metastore_outdate_statistics(Metastore *store, Arena *arena, const Table *table, StrList values) {
+/* Most tables have no statistics, and are spared the UPDATE. */
+Error *metastore_outdate_statistics(Metastore *store, Arena *arena, const Partition *partition) {
+    Rows rows;
+    TRY(metastore_select(store, arena, &rows,
+                         "SELECT p.table_id, name FROM partitions p WHERE id = ? AND EXISTS"
+                         " (SELECT 1 FROM column_statistics WHERE table_id = p.table_id)",
+                         metastore_number(arena, partition->id)));
+    if (rows.count == 0) return NULL;
     return metastore_run(
         store,
         "UPDATE column_statistics SET accurate = 0 WHERE table_id = ? AND partition_name IN ('', ?) AND accurate",
-        metastore_number(arena, table->id), partition_name(arena, table->partition_columns, values));
+        rows.at[0][0], rows.at[0][1]);
 }

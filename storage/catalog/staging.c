@@ -2,11 +2,12 @@
 
 #include "base/os/sandbox.h"
 #include "base/os/system.h"
+#include "base/parallel.h"
 #include "storage/catalog/netstring.h"
 
 #include <inttypes.h>
 
-enum { NAME_DIGITS = 16 };
+enum { NAME_DIGITS = 16, REMOVALS_PER_THREAD = 16, MOST_REMOVING_THREADS = 4 };
 
 struct Staging {
     Warehouse *warehouse;
@@ -18,7 +19,8 @@ struct Staging {
     size_t path_count;
     MoveList moves;
     size_t rename_count;
-    bool in_doubt; /* moves may have been made, and it is not known that they stay */
+    StrList removed; /* where the moves put what they take away */
+    bool in_doubt;   /* moves may have been made, and it is not known that they stay */
 };
 
 static Str file_in(const Staging *staging, const char *name) {
@@ -125,7 +127,9 @@ void staging_plan_move(Staging *staging, Str from, Str to) {
 Error *staging_plan_removal(Staging *staging, Str path) {
     Str folder;
     TRY(staging_folder_for(staging, path_parent(staging->arena, path), &folder));
-    staging_plan_move(staging, path, staging_new_path(staging, folder));
+    Str staged = staging_new_path(staging, folder);
+    LIST_PUSH(staging->arena, &staging->removed, staged);
+    staging_plan_move(staging, path, staged);
     return NULL;
 }
 
@@ -255,8 +259,17 @@ Error *staging_undo_unless_committed(Staging *staging) {
     return NULL;
 }
 
+static Error *remove_one(void *paths, const Task *task) {
+    return fs_remove(((const Str *)paths)[task->index].ptr);
+}
+
 static Error *remove_folders(const Staging *staging) {
     TRY(fs_remove(file_in(staging, "journal").ptr));
+
+    /* Removing a large file is mostly a wait for the kernel and the disk, so several at once take less time. */
+    size_t threads = MIN_OF(staging->removed.count / REMOVALS_PER_THREAD, (size_t)MOST_REMOVING_THREADS);
+    if (threads > 1) error_free(parallel_for(threads, staging->removed.count, remove_one, staging->removed.at));
+
     for (size_t i = 0; i < staging->remotes.count; i++) TRY(fs_remove(remote_in(staging, staging->remotes.at[i]).ptr));
     return fs_remove(staging->folder.ptr);
 }

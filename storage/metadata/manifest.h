@@ -26,7 +26,7 @@ typedef struct {
     /* The bucket of the partition's Bucketing that holds all of the file's rows, in sorted_by order, if the manifest
      * says so. Otherwise BUCKET_UNKNOWN, whatever the file is called. */
     int bucket;
-    /* These need only the file's name and size to be as recorded, so they survive `cp -r`. */
+    /* These need only the file's name, size and checksum to be as recorded, so they survive `cp -r`. */
     FileFacts facts;
     bool verified; /* unchanged, and read as when it was recorded: without this, the row count is only an estimate */
     bool ours;     /* put there by hivelet and unchanged, so it may be replaced even outside the root */
@@ -43,6 +43,7 @@ typedef struct {
     int bucket;
     int64_t fingerprint; /* a hash of the columns, format, properties and bucketing under which the file was read */
     bool ours;
+    int64_t checksum; /* of the two ends of a text file that is ours (see data_file_checksum); else 0 */
     FileFacts facts;
 } ManifestEntry;
 

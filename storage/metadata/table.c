@@ -41,8 +41,12 @@ Str table_full_name(Arena *arena, const Table *table) {
 }
 
 ColumnList table_all_columns(Arena *arena, const Table *table) {
+    return table_columns_with(arena, table, &table->storage);
+}
+
+ColumnList table_columns_with(Arena *arena, const Table *table, const StorageDescriptor *storage) {
     ColumnList all = {0};
-    for (size_t i = 0; i < table->storage.columns.count; i++) LIST_PUSH(arena, &all, table->storage.columns.at[i]);
+    for (size_t i = 0; i < storage->columns.count; i++) LIST_PUSH(arena, &all, storage->columns.at[i]);
     if (table->kind == TABLE_VIEW) return all; /* whose partition columns are among its own */
     for (size_t i = 0; i < table->partition_columns.count; i++) LIST_PUSH(arena, &all, table->partition_columns.at[i]);
     return all;

@@ -110,6 +110,8 @@ bool table_kind_parse(Str name, TableKind *out);
 Str table_full_name(Arena *arena, const Table *table);
 /* The data columns and then the partition columns. */
 ColumnList table_all_columns(Arena *arena, const Table *table);
+/* The same with the data columns of another storage, such as a partition's. */
+ColumnList table_columns_with(Arena *arena, const Table *table, const StorageDescriptor *storage);
 /* Where a partition goes unless it is given a location. */
 Str table_partition_location(Arena *arena, const Table *table, StrList values);
 /* Whether DROP and TRUNCATE delete the table's files: it is managed, or has external.table.purge. */

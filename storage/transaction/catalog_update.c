@@ -150,14 +150,23 @@ Error *catalog_put_partition(Transaction *transaction, const Table *table, Parti
     }
     if (partition->id == 0) TRY(make_folder(transaction, partition->location));
     Metastore *store = warehouse_store_of(transaction->warehouse, table);
-    TRY(metastore_outdate_statistics(store, transaction->arena, table, partition->values));
-    return metastore_write_partition(store, transaction->arena, table, partition, &transaction->last_storage);
+    if (partition->id != 0)
+        TRY(metastore_outdate_statistics(store, transaction->arena, partition)); /* it may leave a table */
+    TRY(metastore_write_partition(store, transaction->arena, table, partition, &transaction->last_storage));
+    return metastore_outdate_statistics(store, transaction->arena, partition);
+}
+
+Error *catalog_set_storage(Transaction *transaction, const Table *table, const Partition *partition) {
+    TRY(transaction_prepare(transaction));
+    Metastore *store = warehouse_store_of(transaction->warehouse, table);
+    TRY(metastore_outdate_statistics(store, transaction->arena, partition));
+    return metastore_set_storage(store, transaction->arena, table, partition, &transaction->last_storage);
 }
 
 Error *catalog_forget_partition(Transaction *transaction, const Table *table, const Partition *partition) {
     TRY(transaction_prepare(transaction));
     Metastore *store = warehouse_store_of(transaction->warehouse, table);
-    TRY(metastore_outdate_statistics(store, transaction->arena, table, partition->values));
+    TRY(metastore_outdate_statistics(store, transaction->arena, partition));
     return metastore_delete_partition(store, transaction->arena, partition);
 }
 
@@ -169,24 +178,6 @@ Error *catalog_drop_partition(Transaction *transaction, const Table *table, cons
         LIST_PUSH(transaction->arena, &transaction->emptied,
                   (EmptiedFolder){path_parent(transaction->arena, partition->location), table->location});
     return folder_remove(transaction, partition->location);
-}
-
-Error *catalog_truncate(Transaction *transaction, const Table *table, const Partition *partition) {
-    Warehouse *warehouse = transaction->warehouse;
-    Arena *arena = transaction->arena;
-    bool inside;
-    warehouse_free_reserve(warehouse);
-    TRY(transaction_prepare(transaction));
-    TRY(warehouse_holds(warehouse, arena, warehouse_path(warehouse, arena, partition->location), &inside));
-    if (!inside)
-        return error_new(ERROR_SEMANTIC, "refusing to delete the files in %s, which is outside the root",
-                         partition->location.ptr);
-
-    FsEntryList entries;
-    TRY(folder_list_replaced(transaction, partition->location, true, (Manifest){0}, &entries));
-    for (size_t i = 0; i < entries.count; i++) TRY(staging_plan_removal(transaction->staging, entries.at[i].path));
-    TRY(metastore_outdate_statistics(warehouse_store_of(warehouse, table), arena, table, partition->values));
-    return metastore_delete_files(warehouse_store_of(warehouse, table), arena, partition, (Str){0});
 }
 
 /* Statistics and functions. */

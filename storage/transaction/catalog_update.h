@@ -27,13 +27,14 @@ MUST_USE Error *catalog_drop_temporary_tables(Warehouse *warehouse, Arena *arena
 /* Creates a partition whose id is 0, or else replaces it, perhaps in another table. Without a location, it gets the
  * usual one. No files move. */
 MUST_USE Error *catalog_put_partition(Transaction *transaction, const Table *table, Partition *partition);
+/* The same for a partition of which only the storage has changed. */
+MUST_USE Error *catalog_set_storage(Transaction *transaction, const Table *table, const Partition *partition);
 MUST_USE Error *catalog_drop_partition(Transaction *transaction, const Table *table, const Partition *partition);
 /* Drops those of the partitions to which the transaction has started no write. */
 MUST_USE Error *catalog_drop_unwritten_partitions(Transaction *transaction, const Table *table,
                                                   PartitionList partitions);
 /* Takes the partition out of the catalog, and leaves its files. */
 MUST_USE Error *catalog_forget_partition(Transaction *transaction, const Table *table, const Partition *partition);
-MUST_USE Error *catalog_truncate(Transaction *transaction, const Table *table, const Partition *partition);
 
 /* Records statistics, for the partition with these values or with none for the whole table. */
 MUST_USE Error *catalog_put_statistics(Transaction *transaction, const Table *table, StrList values,
@@ -49,9 +50,6 @@ MUST_USE Error *catalog_move_folder(Transaction *transaction, const Table *table
 
 /* Whether another table, or one of its partitions, is at or below the location. */
 MUST_USE Error *catalog_is_shared(Transaction *transaction, const Table *table, Str location, bool *out);
-
-/* Fails if another partition of the table has the same folder, since rewriting the files would change its rows too. */
-MUST_USE Error *catalog_check_rewritable(Transaction *transaction, const Table *table, const Partition *partition);
 
 /* RENAME leaves some folders where they are, under a name that is then free. This fails if the usual folder of a new
  * table or partition holds the files of one that has such a claim to it: any table's, or with `own_only` its own

@@ -39,19 +39,6 @@ Error *catalog_is_shared(Transaction *transaction, const Table *table, Str locat
     return NULL;
 }
 
-Error *catalog_check_rewritable(Transaction *transaction, const Table *table, const Partition *partition) {
-    Arena *arena = transaction->arena;
-    Rows rows;
-    TRY(metastore_select(warehouse_store_of(transaction->warehouse, table), arena, &rows,
-                         "SELECT name FROM partitions WHERE location = ?1 AND +table_id = 0 + ?2 AND id != ?3 LIMIT 1",
-                         partition->location, metastore_number(arena, table->id),
-                         metastore_number(arena, partition->id)));
-    if (rows.count == 0) return NULL;
-    return error_hint(error_new(ERROR_UNSUPPORTED, "cannot rewrite the files in %s, a folder that two partitions share",
-                                partition->location.ptr),
-                      "drop partition %s, or give it a LOCATION of its own", rows.at[0][0].ptr);
-}
-
 /* Why a folder may not be deleted or moved, or NULL if it may. */
 static Error *find_obstacle(Transaction *transaction, Str location, const Table *except, const char **out) {
     Arena *arena = transaction->arena;

@@ -22,6 +22,7 @@ struct PartitionWrite {
     const Table *table;  /* NULL for a plain folder */
     Partition partition; /* as it is before the write, or as it will start if its id is 0 */
     bool overwrite;
+    bool only_removes;   /* so the partition keeps its storage */
     int64_t fingerprint; /* of the table's storage, in which the files are written */
     FileFacts facts;     /* likewise */
     Str staging_folder;
@@ -61,21 +62,25 @@ static Error *start(Transaction *transaction, PartitionWrite draft, PartitionWri
     return NULL;
 }
 
-/* The writer's lock keeps the partitions as they are, so this needs no reader's. */
+/* Replaces the draft of a partition with the one that has its values, if there is one. The writer's lock keeps the
+ * partitions as they are, so this needs no reader's. */
 static Error *find_partition(Transaction *transaction, const Table *table, Partition *partition) {
-    Arena *arena = transaction->arena;
-    Str name = partition_name(arena, table->partition_columns, partition->values);
+    PartitionList found = {0};
+    if (table->id != 0)
+        TRY(metastore_read_partition(warehouse_store_of(transaction->warehouse, table), transaction->arena, table,
+                                     partition->values, &found));
+    if (found.count > 0) *partition = found.at[0];
+    return NULL;
+}
+
+static Error *place_new_partition(Transaction *transaction, const Table *table, Partition *partition) {
+    Str name = partition_name(transaction->arena, table->partition_columns, partition->values);
     for (Str rest = name, part; str_split(&rest, '/', &part);)
         if (part.len > LIMIT_NAME_BYTES)
             return error_new(ERROR_LIMIT, "the folder name %.60s... is longer than %d bytes", part.ptr,
                              LIMIT_NAME_BYTES);
-    PartitionList found = {0};
-    if (table->id != 0)
-        TRY(metastore_read_partition(warehouse_store_of(transaction->warehouse, table), arena, table, partition->values,
-                                     &found));
-    if (found.count == 0) return catalog_check_unclaimed(transaction, table, partition->location, false);
-    *partition = found.at[0];
-    return NULL;
+    partition->location = table_partition_location(transaction->arena, table, partition->values);
+    return catalog_check_unclaimed(transaction, table, partition->location, false);
 }
 
 Error *transaction_write_partition(Transaction *transaction, const Table *table, StrList values, bool overwrite,
@@ -85,13 +90,34 @@ Error *transaction_write_partition(Transaction *transaction, const Table *table,
         return error_hint(
             error_new(ERROR_SEMANTIC, "cannot write to %.*s, which is a materialized view", STR_ARG(table->name)),
             "change the tables that it reads, and then ALTER MATERIALIZED VIEW ... REBUILD");
-    PartitionWrite draft = {.table = table, .partition.storage = &table->storage, .overwrite = overwrite};
+
+    Partition partition = {.storage = &table->storage};
     for (size_t i = 0; i < values.count; i++)
-        LIST_PUSH(arena, &draft.partition.values,
-                  values.at[i].ptr ? str_copy(arena, values.at[i]) : warehouse_null_partition(transaction->warehouse));
-    draft.partition.location = table_partition_location(arena, table, draft.partition.values);
-    TRY(find_partition(transaction, table, &draft.partition));
-    return start(transaction, draft, out);
+        LIST_PUSH(arena, &partition.values, values.at[i].ptr ? str_copy(arena, values.at[i]) : (Str){0});
+
+    /* Rows that are rewritten stay in their NULL partition, whatever name the session gives to a new one. */
+    Str null_name = warehouse_null_partition(transaction->warehouse);
+    if (transaction->rewrites_rows && null_name.ptr) TRY(find_partition(transaction, table, &partition));
+    for (size_t i = 0; i < values.count && partition.id == 0; i++)
+        if (!values.at[i].ptr) partition.values.at[i] = null_name;
+
+    if (partition.id == 0) TRY(find_partition(transaction, table, &partition));
+    if (partition.id == 0) TRY(place_new_partition(transaction, table, &partition));
+    return start(transaction, (PartitionWrite){.table = table, .partition = partition, .overwrite = overwrite}, out);
+}
+
+Error *transaction_truncate(Transaction *transaction, const Table *table, const Partition *partition) {
+    Warehouse *warehouse = transaction->warehouse;
+    bool inside;
+    TRY(warehouse_holds(warehouse, transaction->arena,
+                        warehouse_path(warehouse, transaction->arena, partition->location), &inside));
+    if (!inside)
+        return error_new(ERROR_SEMANTIC, "refusing to delete the files in %s, which is outside the root",
+                         partition->location.ptr);
+
+    warehouse_free_reserve(warehouse);
+    PartitionWrite draft = {.table = table, .partition = *partition, .overwrite = true, .only_removes = true}, *write;
+    return start(transaction, draft, &write);
 }
 
 void transaction_allow_materialized_views(Transaction *transaction) {
@@ -119,23 +145,22 @@ DataFile *partition_write_new_file(PartitionWrite *write, Str name, int bucket) 
 Error *transaction_replace_file(Transaction *transaction, const Table *table, const Partition *partition,
                                 const DataFile *file) {
     Arena *arena = transaction->arena;
-    bool inside;
-    TRY(warehouse_holds(transaction->warehouse, arena, file->path, &inside));
-    if (!inside && !file->ours)
+    bool replaceable = file->ours || file_name_is_output(path_name(file->path));
+    if (!replaceable) TRY(warehouse_holds(transaction->warehouse, arena, file->path, &replaceable));
+    if (!replaceable)
         return error_new(ERROR_SEMANTIC, "refusing to replace %s, which is outside the root and not hivelet's own",
                          file->path.ptr);
 
     PartitionWrite *write = last_write_to(transaction, table);
-    if (!write || write->partition.id != partition->id) {
-        TRY(catalog_check_rewritable(transaction, table, partition));
-        TRY(start(transaction, (PartitionWrite){.table = table, .partition = *partition}, &write));
-    }
-    LIST_PUSH(arena, &write->removed, str_copy(arena, file->path));
+    if (!write || write->partition.id != partition->id)
+        TRY(start(transaction, (PartitionWrite){.table = table, .partition = *partition, .only_removes = true},
+                  &write));
+    LIST_PUSH(arena, &write->removed, transaction_require_unchanged(transaction, file));
     return NULL;
 }
 
-void transaction_omit_empty_copies(Transaction *transaction) {
-    transaction->omit_empty_copies = true;
+void transaction_start_rewrite(Transaction *transaction) {
+    transaction->rewrites_rows = true;
 }
 
 Error *catalog_drop_unwritten_partitions(Transaction *transaction, const Table *table, PartitionList partitions) {
@@ -281,7 +306,7 @@ static Error *record_partition(const Folder *folder, PartitionWrite *write) {
     Metastore *store = warehouse_store_of(transaction->warehouse, write->table);
     Partition *partition = &write->partition;
     bool existed = partition->id != 0, unchanged = existed && partition->storage == &write->table->storage;
-    if (!unchanged && (write->files.count > 0 || write->removed.count == 0)) {
+    if (!unchanged && !write->only_removes) {
         TRY(take_table_storage(folder, write->table, partition));
         TRY(metastore_write_partition(store, arena, write->table, partition, &transaction->last_storage));
     }
@@ -291,7 +316,7 @@ static Error *record_partition(const Folder *folder, PartitionWrite *write) {
         Str path = write->removed.at[i];
         TRY(metastore_delete_files(store, arena, partition, str_slice(path, folder->path.len + 1, path.len)));
     }
-    return metastore_outdate_statistics(store, arena, write->table, partition->values);
+    return metastore_outdate_statistics(store, arena, partition);
 }
 
 static Error *add_files(Folder *folder, const PartitionWrite *write) {
@@ -302,7 +327,7 @@ static Error *add_files(Folder *folder, const PartitionWrite *write) {
         FsEntry file;
         bool omitted = false;
         TRY(fs_stat(staged->path.ptr, &file));
-        if (transaction->omit_empty_copies && (staged->facts.has_row_count ? staged->facts.row_count : file.size) == 0)
+        if (transaction->rewrites_rows && (staged->facts.has_row_count ? staged->facts.row_count : file.size) == 0)
             TRY(try_copy(folder, name, 0, &path, &omitted));
         if (omitted) continue;
         TRY(choose_path(folder, name, &path));
@@ -318,9 +343,36 @@ static Error *add_files(Folder *folder, const PartitionWrite *write) {
                                .fingerprint = write->fingerprint,
                                .ours = true,
                                .facts = staged->facts};
+        if (write->table->storage.format->container->holds_lines && entry.facts.has_skipped_lines)
+            TRY(data_file_checksum(transaction->arena, &file, &entry.checksum));
         TRY(metastore_write_file(warehouse_store_of(transaction->warehouse, write->table), transaction->arena,
                                  &write->partition, &entry));
     }
+    return NULL;
+}
+
+/* Two partitions of a table may have been given one folder. Its files may then go only if both are overwritten. */
+static Error *check_unshared(const Folder *folder, const PartitionWrite *write, PartitionWrite *const *writes,
+                             size_t count) {
+    enum { ID, NAME };
+    Transaction *transaction = folder->transaction;
+    Rows sharers;
+    TRY(metastore_select(warehouse_store_of(transaction->warehouse, write->table), transaction->arena, &sharers,
+                         "SELECT id, name FROM partitions WHERE location = ?1 AND +table_id = 0 + ?2 AND id != ?3",
+                         write->partition.location, metastore_number(transaction->arena, write->table->id),
+                         metastore_number(transaction->arena, write->partition.id)));
+
+    StrSet overwritten = {0};
+    for (size_t i = 0; i < count && sharers.count > 0; i++)
+        if (writes[i]->overwrite)
+            str_set_add(transaction->arena, &overwritten,
+                        metastore_number(transaction->arena, writes[i]->partition.id));
+    for (size_t i = 0; i < sharers.count; i++)
+        if (str_set_find(&overwritten, sharers.at[i][ID]) == STR_NOT_FOUND)
+            return error_hint(
+                error_new(ERROR_SEMANTIC, "cannot remove the files in %s, a folder that two partitions share",
+                          write->partition.location.ptr),
+                "drop partition %s, which keeps the files, or give it a LOCATION of its own", sharers.at[i][NAME].ptr);
     return NULL;
 }
 
@@ -333,6 +385,10 @@ static Error *plan_folder(Folder *folder, PartitionWrite *const *writes, size_t 
     TRY(staging_plan_folder(folder->transaction->staging, folder->path));
     if (folder->emptied) TRY(empty_folder(folder, writes[0], all_tables));
     for (size_t i = 0; i < count; i++) TRY(remove_files(folder, writes[i]));
+    for (size_t i = 0; i < count && folder->removed.items.count > 0; i++)
+        if (writes[i]->table && (i == 0 || writes[i]->table != writes[i - 1]->table))
+            TRY(check_unshared(folder, writes[i], writes, count));
+
     for (size_t i = 0; i < count; i++)
         if (writes[i]->table) TRY(record_partition(folder, writes[i]));
     for (size_t i = 0; i < count; i++) TRY(add_files(folder, writes[i]));

@@ -125,6 +125,25 @@ static bool has_work(const Transaction *transaction) {
            transaction->other_folders.count > 0;
 }
 
+Str transaction_require_unchanged(Transaction *transaction, const DataFile *file) {
+    DataFile copy = *file;
+    copy.path = str_copy(transaction->arena, file->path);
+    LIST_PUSH(transaction->arena, &transaction->consumed, copy);
+    return copy.path;
+}
+
+static Error *check_consumed(const Transaction *transaction) {
+    for (size_t i = 0; i < transaction->consumed.count; i++) {
+        const DataFile *file = &transaction->consumed.at[i];
+        FsEntry now;
+        TRY(fs_stat(file->path.ptr, &now));
+        if (now.kind == FS_FILE && now.size == file->size && now.modified == file->modified) continue;
+        warehouse_ask_retry(transaction->warehouse);
+        return error_new(ERROR_SEMANTIC, "%s was changed or removed while the statement read it", file->path.ptr);
+    }
+    return NULL;
+}
+
 static Error *plan_files_by_path(Transaction *transaction) {
     for (size_t i = 0; i < transaction->removed.count; i++)
         TRY(staging_plan_removal(transaction->staging, transaction->removed.at[i]));
@@ -143,6 +162,7 @@ static Error *commit(Transaction *transaction) {
     TRY(warehouse_sync(warehouse, transaction->staged)); /* the slow part, before anyone waits */
 
     TRY(transaction_prepare(transaction));
+    TRY(check_consumed(transaction));
     for (size_t i = 0; i < transaction->targets.count; i++)
         if (transaction->targets.at[i]->id == 0)
             TRY(catalog_put_table(transaction, (Table *)transaction->targets.at[i]));
@@ -176,11 +196,13 @@ static Str lock_path(Transaction *transaction, Str path) {
     return str_copy(arena, path);
 }
 
-Error *transaction_remove_file(Transaction *transaction, Str path) {
+Error *transaction_remove_file(Transaction *transaction, Str path, const DataFile *as_read) {
     bool inside;
     warehouse_free_reserve(transaction->warehouse);
     TRY(warehouse_holds(transaction->warehouse, transaction->arena, path, &inside));
-    if (inside) LIST_PUSH(transaction->arena, &transaction->removed, lock_path(transaction, path));
+    if (!inside) return NULL;
+    if (as_read) transaction_require_unchanged(transaction, as_read);
+    LIST_PUSH(transaction->arena, &transaction->removed, lock_path(transaction, path));
     return NULL;
 }
 
@@ -244,6 +266,7 @@ Error *transaction_set_verified(Transaction *transaction, const Table *table, co
         /* Only a file that hivelet wrote into a bucket is known to have a time of its own. */
         const ManifestEntry *old = manifest_find(partition->manifest, entry.name);
         bool own_time = old && file->ours && old->bucket != BUCKET_UNKNOWN && !old->inode;
+        if (old && file->ours) entry.checksum = old->checksum;
         if (!own_time && file->bucket != BUCKET_UNKNOWN) entry.inode = now.inode, entry.changed = now.changed;
         TRY(metastore_write_file(store, arena, partition, &entry));
     }

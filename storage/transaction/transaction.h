@@ -37,18 +37,22 @@ MUST_USE Error *transaction_write_folder(Transaction *transaction, Str location,
  * header and footer counts that the table has now: clear has_skipped_lines for a file that is copied as it came. */
 DataFile *partition_write_new_file(PartitionWrite *write, Str name, int bucket);
 
-/* For UPDATE, DELETE and MERGE, which rewrite only the files that hold a changed row. */
+/* Has the commit remove all the files of a target's partition. */
+MUST_USE Error *transaction_truncate(Transaction *transaction, const Table *table, const Partition *partition);
 
-/* Has the commit remove a file (from catalog_files) of a target's partition. It removes before it adds, so a new file
- * may take the name. Naming a file twice is harmless. */
+/* For the statements that write some of a table's own rows again: UPDATE, DELETE, MERGE, COMPACT and DROP COLUMN. */
+
+/* Call it before the first write. The commit then leaves out each new file that has no rows and whose name is taken. */
+void transaction_start_rewrite(Transaction *transaction);
+/* Has the commit remove a file (from catalog_files) of a target's partition, or fail if the file has changed since. It
+ * removes before it adds, so a new file may take the name. Naming a file twice is harmless. */
 MUST_USE Error *transaction_replace_file(Transaction *transaction, const Table *table, const Partition *partition,
                                          const DataFile *file);
-/* Has the commit leave out each new file that has no rows and whose name is taken. */
-void transaction_omit_empty_copies(Transaction *transaction);
 
 /* For dfs, and the files that LOAD DATA moves. Each takes a file or a whole folder. The commit removes first, and then
- * needs every `to` to be free. What lies outside the root is not removed. */
-MUST_USE Error *transaction_remove_file(Transaction *transaction, Str path);
+ * needs every `to` to be free. What lies outside the root is not removed. If the statement has read the file,
+ * `as_read` describes it as it was then, and the commit fails if it has changed since. */
+MUST_USE Error *transaction_remove_file(Transaction *transaction, Str path, const DataFile *as_read);
 void transaction_move_file(Transaction *transaction, Str from, Str to);
 MUST_USE Error *transaction_copy_file(Transaction *transaction, const FsEntry *source, Str to);
 /* A path in the staging folder for a working file, which goes with that folder. */

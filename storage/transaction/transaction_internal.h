@@ -21,14 +21,19 @@ struct Transaction {
     StrList other_folders;  /* these cover whatever else the commit changes */
 
     LIST(PartitionWrite *) writes;
-    bool omit_empty_copies, allow_materialized_views;
-    StrList staged;  /* the new files and folders, which the commit syncs */
-    StrList removed; /* by transaction_remove_file */
-    MoveList moved;  /* by transaction_move_file and transaction_copy_file */
+    bool rewrites_rows, allow_materialized_views;
+    StrList staged;        /* the new files and folders, which the commit syncs */
+    StrList removed;       /* by transaction_remove_file */
+    MoveList moved;        /* by transaction_move_file and transaction_copy_file */
+    DataFileList consumed; /* see transaction_require_unchanged */
     LIST(EmptiedFolder) emptied;
     TableList altered; /* the tables that may be left with unused storages */
     StorageRow last_storage;
 };
+
+/* For a file whose rows the statement has read, and which the commit removes. If someone changes it in between, the
+ * commit fails and asks for a retry, rather than remove rows that were never read. Gives a lasting copy of its path. */
+Str transaction_require_unchanged(Transaction *transaction, const DataFile *file);
 
 /* Partition writes (partition_write.c). */
 

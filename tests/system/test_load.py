@@ -85,6 +85,19 @@ class Exports(HiveletTest):
             with self.subTest(first):
                 self.assertEqual(self.load(first + "1,ada,10\r\n2,bo,20\r\n", then=skip).stdout.splitlines(), ROWS)
 
+    def test_a_large_file_is_copied_whole_and_tidied_even_at_its_end(self):
+        rows = "".join(f"{i},{'n' * 100},1\n" for i in range(90000))
+        for text in (rows, rows + "\n", rows + ",,\n", rows[:-1] + "\r\n"):
+            with self.subTest(text[-4:]):
+                self.assertEqual(self.load(text, then="").returncode, 0)
+                self.assertTrue((self.warehouse / "t/rows.csv").read_bytes() == rows.encode())
+
+    def test_a_file_that_is_not_of_the_named_format_is_not_copied_as_the_tables_own(self):
+        (self.folder / "rows.csv").write_text(EXPORTS["some quotes"])
+        self.assertEqual(self.sql(f"""{COMMAS}; LOAD DATA LOCAL INPATH 'rows.csv' INTO TABLE t
+                                      INPUTFORMAT 'org.apache.hadoop.mapred.TextInputFormat'
+                                      SERDE 'org.apache.hive.hcatalog.data.JsonSerDe'; SELECT * FROM t;"""), ROWS)
+
     def test_a_delimiter_of_two_characters(self):
         done = self.load("1::ada::10\n", COMMAS.replace("','", "'::'"))
         self.assertIn("MultiDelimitSerDe' WITH SERDEPROPERTIES ('field.delim'='::')", done.stderr)

@@ -156,6 +156,20 @@ class RootTest(HiveletTest):
         self.assertEqual(self.sql(SAMPLE), ["2", "4", "6"])
         self.assertEqual(self.sql("ANALYZE TABLE t COMPUTE STATISTICS;" + SAMPLE), ["2", "4", "6"])
 
+    def test_header_counts_hold_for_a_copy_of_a_file_but_not_for_another_file(self):
+        for rows in (2, 1000):
+            with self.subTest(rows):
+                self.sql(f"""DROP TABLE IF EXISTS t;
+                             CREATE TABLE t AS SELECT 'row' FROM (SELECT explode(split(space({rows - 1}), ' '))) x;
+                             ANALYZE TABLE t COMPUTE STATISTICS;
+                             ALTER TABLE t SET TBLPROPERTIES ('skip.header.line.count' = '1');""")
+                file = self.warehouse / "t/000000_0"
+                for text, count in [("row\n" * rows, rows), ("top\n" + "row\n" * (rows - 1), rows - 1),
+                                    ("row\n" * (rows - 1) + "end\n", rows - 1)]:
+                    file.write_text(text)
+                    os.utime(file, (0, 0))
+                    self.assertEqual(self.sql("SELECT count(*) FROM t;"), [str(count)])
+
     def test_overwrite_removes_checksums_and_keeps_other_hidden_files(self):
         self.sql("CREATE TABLE t AS SELECT 1 AS k;")
         for name in (".000000_0.crc", "_SUCCESS", ".notes"):

@@ -89,6 +89,27 @@ class SessionsTest(HiveletTest):
         self.assertEqual(writer.wait(), 0)
         self.assertEqual(self.sql("SHOW TABLES;"), [])
 
+    def run_while_a_file_arrives(self, statement, folder, name):
+        """The statement has read its files, and waits for a reader of table big, when the file is put in the folder."""
+        reader = self.start_stuck_reader("""ALTER TABLE big SET TBLPROPERTIES ('transactional' = 'true');
+                                            INSERT INTO big VALUES ('second');
+                                            INSERT OVERWRITE DIRECTORY '/in' SELECT 'old';""")
+        writer = self.start("-e", statement)
+        self.assertIn("waiting for another session", writer.stderr.readline())
+        (folder / name).write_text("arrived\n")
+        reader.kill()
+        self.assertEqual(writer.wait(), 0)
+        self.assertEqual(self.sql("SELECT count(*) FROM big WHERE s = 'arrived';"), ["1"])
+
+    def test_a_compaction_keeps_a_file_that_arrives_meanwhile(self):
+        self.run_while_a_file_arrives("ALTER TABLE big COMPACT 'major'", self.warehouse / "big", "late")
+
+    def test_a_delete_starts_again_if_its_file_is_replaced_meanwhile(self):
+        self.run_while_a_file_arrives("DELETE FROM big WHERE s = 'second'", self.warehouse / "big", "000000_0_copy_1")
+
+    def test_a_load_starts_again_if_its_file_is_replaced_meanwhile(self):
+        self.run_while_a_file_arrives("LOAD DATA INPATH '/in' INTO TABLE big", self.root / "dfs/in", "000000_0")
+
     def assert_wait(self, *statements):
         for statement in statements:
             with self.subTest(statement):

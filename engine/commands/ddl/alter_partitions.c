@@ -96,7 +96,7 @@ static Error *find_dropped(Context *context, const Table *table, const AstPartit
         TRY(read_comparison(context, table, &clause->keys.at[i], ranges, &comparisons[i]));
 
     PartitionList candidates;
-    TRY(catalog_partitions_within(context->warehouse, arena, table, ranges, &candidates));
+    TRY(catalog_partition_definitions(context->warehouse, arena, table, ranges, &candidates));
     for (size_t i = 0; i < candidates.count; i++) {
         ArenaMark mark = arena_mark(arena);
         bool chosen = true;
@@ -179,9 +179,9 @@ Error *alter_exchange(Alteration *alteration) {
 
     PartitionList partitions;
     TRY(command_begin(context, to, from, &alteration->transaction));
-    TRY(partitions_matching(context, to, clause, false, &partitions));
+    TRY(partitions_list(context, to, clause, &partitions));
     if (partitions.count > 0) return already_exists(context, to, partitions.at[0].values);
-    TRY(partitions_matching(context, from, clause, false, &partitions));
+    TRY(partitions_list(context, from, clause, &partitions));
     if (partitions.count == 0) return partitions_not_found(context, from, clause);
     for (size_t i = 0; i < partitions.count; i++) {
         if (!tables_read_alike(context->arena, from, to, partitions.at[i].storage))
@@ -201,7 +201,7 @@ Error *alter_partition_column(Alteration *alteration) {
     size_t position;
     TRY(error_prefix(definition_find_column(arena, table->partition_columns, ast->name, &position),
                      "in the partition columns"));
-    TRY(catalog_partitions(context->warehouse, arena, alteration->original, &partitions));
+    TRY(catalog_partition_definitions(context->warehouse, arena, alteration->original, NULL, &partitions));
 
     table->partition_columns.at =
         arena_copy(arena, table->partition_columns.at, table->partition_columns.count * sizeof(Column));

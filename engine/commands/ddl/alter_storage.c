@@ -178,25 +178,28 @@ static Error *rewrite_without_column(const Alteration *alteration, const Partiti
                       "leave the column out in a view, or copy the others to a new table");
 }
 
-/* Partitions' columns stand for the table's by position, so they lose the column with or without CASCADE. */
-static Error *drop_from_partitions(const Alteration *alteration) {
-    Arena *arena = alteration->arena;
-    const Table *table = alteration->original;
-    size_t position = column_index(table->storage.columns, alteration->statement->alter.name.text);
-    if (position == STR_NOT_FOUND) return NULL;
-    PartitionList partitions;
-    TRY(catalog_partitions(alteration->context->warehouse, arena, table, &partitions));
-    for (size_t i = 0; i < partitions.count; i++) TRY(rewrite_without_column(alteration, &partitions.at[i], position));
+/* Partitions' columns stand for the table's by position, so they lose a dropped one with or without CASCADE. */
+static Error *follow_table_columns(const Alteration *alteration, StorageDescriptor *storage) {
+    const AstAlter *alter = &alteration->statement->alter;
+    size_t position = column_index(alteration->original->storage.columns, alter->name.text);
+    ColumnList rest = alter->cascade ? (ColumnList){0} : without_column(alteration->arena, storage->columns, position);
+    set_columns(alteration, storage, rest.count ? rest : alteration->table->storage.columns);
+    return NULL;
+}
 
-    for (size_t i = 0; i < partitions.count; i++) {
-        Partition partition = partitions.at[i];
-        StorageDescriptor *storage = arena_copy(arena, partition.storage, sizeof *storage);
-        ColumnList rest = without_column(arena, storage->columns, position);
-        set_columns(alteration, storage,
-                    rest.count && !alteration->statement->alter.cascade ? rest : alteration->table->storage.columns);
-        partition.storage = storage;
-        TRY(catalog_put_partition(alteration->transaction, table, &partition));
-    }
+/* Gives the partitions that must follow the table's columns, after rewriting their files if a column is dropped. */
+static Error *find_followers(const Alteration *alteration, PartitionList *out) {
+    Context *context = alteration->context;
+    const AstAlter *alter = &alteration->statement->alter;
+    const Table *table = alteration->original;
+    *out = (PartitionList){0};
+    if (alter->kind != ALTER_DROP_COLUMN)
+        return alter->cascade ? catalog_partition_definitions(context->warehouse, context->arena, table, NULL, out)
+                              : NULL;
+
+    size_t position = column_index(table->storage.columns, alter->name.text);
+    if (position != STR_NOT_FOUND) TRY(catalog_partitions(context->warehouse, context->arena, table, out));
+    for (size_t i = 0; i < out->count; i++) TRY(rewrite_without_column(alteration, &out->at[i], position));
     return NULL;
 }
 
@@ -263,8 +266,9 @@ static Error *check_not_misread(const Alteration *alteration, const Partition *p
     return NULL;
 }
 
-/* Edits the partitions' own storage or, for CASCADE, gives them the table's columns. */
-static Error *edit_partitions(Alteration *alteration, PartitionList partitions, bool cascade) {
+/* Partitions that shared a storage share the edited one. */
+static Error *edit_partitions(Alteration *alteration, PartitionList partitions,
+                              Error *(*edit)(const Alteration *alteration, StorageDescriptor *storage)) {
     const StorageDescriptor *old = NULL;
     StorageDescriptor *new = NULL;
     for (size_t i = 0; i < partitions.count; i++) {
@@ -272,37 +276,37 @@ static Error *edit_partitions(Alteration *alteration, PartitionList partitions, 
         if (!new || partition->storage != old) {
             old = partition->storage;
             new = arena_copy(alteration->arena, old, sizeof *old);
-            if (cascade)
-                set_columns(alteration, new, alteration->table->storage.columns);
-            else
-                TRY(edit_storage(alteration, new));
+            TRY(edit(alteration, new));
         }
-        if (!cascade) TRY(check_not_misread(alteration, partition, new->format));
+        TRY(check_not_misread(alteration, partition, new->format));
         partition->storage = new;
-        TRY(catalog_put_partition(alteration->transaction, alteration->table, partition));
+        TRY(catalog_set_storage(alteration->transaction, alteration->table, partition));
     }
     return NULL;
+}
+
+/* ALTER TABLE t PARTITION (...) */
+static Error *alter_chosen_partitions(Alteration *alteration) {
+    Context *context = alteration->context;
+    const Statement *statement = alteration->statement;
+    if (statement->alter.kind == ALTER_DROP_COLUMN)
+        return error_new(ERROR_SEMANTIC, "a column is dropped from the whole table, not from a partition");
+    if (statement->alter.kind == ALTER_BUCKETS || !settings_bool(context->settings, "hive.exec.dynamic.partition"))
+        TRY(partitions_full_values(context, alteration->table, &statement->partition, &(StrList){0}));
+
+    PartitionList partitions;
+    TRY(partitions_matching(context, alteration->original, &statement->partition, &partitions));
+    return edit_partitions(alteration, partitions, edit_storage);
 }
 
 Error *alter_storage(Alteration *alteration) {
     Context *context = alteration->context;
     const Statement *statement = alteration->statement;
     Table *table = alteration->table;
-    PartitionList partitions = {0};
     bool chosen = statement->partition.keys.count > 0;
     if (statement->alter.cascade && (chosen || table->partition_columns.count == 0))
         return error_new(ERROR_SEMANTIC, "CASCADE applies only to a partitioned table as a whole");
-    bool drops = statement->alter.kind == ALTER_DROP_COLUMN;
-    if (drops && chosen)
-        return error_new(ERROR_SEMANTIC, "a column is dropped from the whole table, not from a partition");
-
-    bool needs_one = chosen && (statement->alter.kind == ALTER_BUCKETS ||
-                                !settings_bool(context->settings, "hive.exec.dynamic.partition"));
-    StrList values;
-    if (needs_one) TRY(partitions_full_values(context, table, &statement->partition, &values));
-    if (chosen || (statement->alter.cascade && !drops))
-        TRY(partitions_matching(context, alteration->original, &statement->partition, true, &partitions));
-    if (chosen) return edit_partitions(alteration, partitions, false);
+    if (chosen) return alter_chosen_partitions(alteration);
 
     TRY(edit_storage(alteration, &table->storage));
     if (table->partition_columns.count == 0 && table->storage.format != alteration->original->storage.format) {
@@ -315,7 +319,9 @@ Error *alter_storage(Alteration *alteration) {
                            table));
     TRY(constraints_add(context, statement->alter.to.constraints, table));
     TRY(warn_of_rename(alteration));
-    if (drops) TRY(drop_from_partitions(alteration));
+
+    PartitionList followers;
+    TRY(find_followers(alteration, &followers));
     TRY(catalog_put_table(alteration->transaction, table));
-    return edit_partitions(alteration, partitions, true);
+    return edit_partitions(alteration, followers, follow_table_columns);
 }

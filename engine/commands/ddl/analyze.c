@@ -103,7 +103,7 @@ Error *command_analyze(Context *context, const Statement *statement) {
     TRY(command_table(context, statement->table, "analyze", &table));
     TRY(choose_columns(arena, &statement->analyze, table, &columns));
     TRY(command_begin(context, table, NULL, &transaction));
-    TRY(partitions_matching(context, table, &statement->partition, true, &partitions));
+    TRY(partitions_matching(context, table, &statement->partition, &partitions));
     if (statement->analyze.noscan) return NULL; /* files and bytes are counted whenever they are asked for */
 
     ExecContext *exec = exec_context_create(context);

@@ -38,8 +38,8 @@ static Error *check_reference(Context *context, const AstConstraint *ast, const 
     if (ast->columns.count != ast->parent_columns.count)
         return error_new(ERROR_SEMANTIC, "a foreign key must have as many columns as it refers to");
 
-    ColumnList own = definition_all_columns(arena, table, &table->storage);
-    ColumnList theirs = definition_all_columns(arena, parent, &parent->storage);
+    ColumnList own = table_all_columns(arena, table);
+    ColumnList theirs = table_all_columns(arena, parent);
     StrList names = {0};
     for (size_t i = 0, position; i < ast->columns.count; i++) {
         TRY(definition_find_column(arena, theirs, ast->parent_columns.at[i], &position));
@@ -155,7 +155,7 @@ static Error *add_constraint(Context *context, const AstConstraint *ast, ColumnL
 Error *constraints_add(Context *context, AstConstraintList added, Table *table) {
     if (table->constraints.count + added.count > LIMIT_CONSTRAINTS)
         return error_new(ERROR_LIMIT, "a table may have at most %d constraints", LIMIT_CONSTRAINTS);
-    ColumnList columns = definition_all_columns(context->arena, table, &table->storage);
+    ColumnList columns = table_all_columns(context->arena, table);
     ConstraintList shared = table->constraints;
     table->constraints = (ConstraintList){0};
     for (size_t i = 0; i < shared.count; i++) LIST_PUSH(context->arena, &table->constraints, shared.at[i]);
@@ -194,7 +194,7 @@ static Error *recheck_condition(Context *context, const Constraint *constraint, 
 }
 
 Error *constraints_follow(Context *context, Str old_name, Str new_name, Table *table) {
-    ColumnList columns = definition_all_columns(context->arena, table, &table->storage);
+    ColumnList columns = table_all_columns(context->arena, table);
     ConstraintList kept = {0};
     for (size_t i = 0; i < table->constraints.count; i++) {
         Constraint constraint = table->constraints.at[i];

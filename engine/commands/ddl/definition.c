@@ -82,12 +82,6 @@ Error *definition_find_column(Arena *arena, ColumnList columns, AstName name, si
                          columns_names(arena, columns));
 }
 
-ColumnList definition_all_columns(Arena *arena, const Table *table, const StorageDescriptor *storage) {
-    Table with_storage = *table;
-    with_storage.storage = *storage;
-    return table_all_columns(arena, &with_storage);
-}
-
 static bool can_be_stored(const Type *type) {
     for (size_t i = 0; i < type->child_count; i++)
         if (!can_be_stored(type->children[i])) return false;
@@ -115,20 +109,12 @@ static Error *check_names(Arena *arena, const Table *table, ColumnList columns) 
     return error_hint(error, "a partition column is declared only in PARTITIONED BY: its value is a folder's name");
 }
 
-/* An Avro schema, where there is one, gives the columns, whatever was declared. */
-static Error *take_schema_columns(Context *context, const Table *table, StorageDescriptor *storage) {
-    ColumnList columns;
-    Error *error = catalog_schema_columns(context->warehouse, context->arena, table, storage, &columns);
-    if (!error && columns.count > 0) storage_set_columns(context->arena, storage, columns, (Str){0}, (Str){0});
-    return error;
-}
-
 Error *definition_check(Context *context, const Table *table, StorageDescriptor *storage) {
     Arena *arena = context->arena;
-    TRY(take_schema_columns(context, table, storage));
+    TRY(catalog_follow_schema(context->warehouse, arena, table, storage));
     if (storage->columns.count == 0)
         return error_new(ERROR_SEMANTIC, "a table needs at least one column that is not a partition column");
-    ColumnList all = definition_all_columns(arena, table, storage);
+    ColumnList all = table_columns_with(arena, table, storage);
     TRY(check_names(arena, table, all));
     if (table->kind == TABLE_VIEW) return NULL;
 
@@ -240,7 +226,7 @@ Error *definition_from_clauses(Context *context, const AstDefinition *ast, Table
     TRY(definition_storage(context, &ast->row_format, &file_format, &table->storage));
     TRY(definition_new_properties(context, ast, table));
 
-    TRY(take_schema_columns(context, table, &table->storage));
+    TRY(catalog_follow_schema(context->warehouse, arena, table, &table->storage));
     if (ast->buckets.columns.count > 0) TRY(definition_buckets(context, &ast->buckets, &table->storage));
     if (ast->skew.columns.count > 0) TRY(definition_skew(arena, &ast->skew, &table->storage));
     TRY(definition_check(context, table, &table->storage));

@@ -29,8 +29,6 @@ bool columns_equal(ColumnList a, ColumnList b);
 MUST_USE Error *definition_check(Context *context, const Table *table, StorageDescriptor *storage);
 /* The position of a column that must exist. */
 MUST_USE Error *definition_find_column(Arena *arena, ColumnList columns, AstName name, size_t *out);
-/* The data columns and then the partition columns. */
-ColumnList definition_all_columns(Arena *arena, const Table *table, const StorageDescriptor *storage);
 
 /* Properties (properties.c). */
 

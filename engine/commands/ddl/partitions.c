@@ -28,8 +28,8 @@ bool partition_matches(const PartitionSpec *spec, StrList values) {
     return true;
 }
 
-Error *partitions_matching(Context *context, const Table *table, const AstPartition *clause, bool required,
-                           PartitionList *out) {
+static Error *find_matching(Context *context, const Table *table, const AstPartition *clause, bool for_files,
+                            PartitionList *out) {
     PartitionSpec spec = {0};
     *out = (PartitionList){0};
     if (clause->keys.count > 0) TRY(bind_partition(context, table, clause, &spec));
@@ -37,17 +37,28 @@ Error *partitions_matching(Context *context, const Table *table, const AstPartit
         Partition *only;
         TRY(catalog_find_partition(context->warehouse, context->arena, table, spec.values, &only));
         if (only) LIST_PUSH(context->arena, out, *only);
-        return required && !only ? partitions_not_found(context, table, clause) : NULL;
+        return for_files && !only ? partitions_not_found(context, table, clause) : NULL;
     }
 
     PartitionRange *ranges = ARENA_ARRAY(context->arena, PartitionRange, table->partition_columns.count);
     for (size_t i = 0; i < spec.values.count; i++)
         if (spec.given[i]) ranges[i] = (PartitionRange){spec.values.at[i], spec.values.at[i]};
-    PartitionList all;
-    TRY(catalog_partitions_within(context->warehouse, context->arena, table, ranges, &all));
-    for (size_t i = 0; i < all.count; i++)
-        if (partition_matches(&spec, all.at[i].values)) LIST_PUSH(context->arena, out, all.at[i]);
+    TRY(for_files ? catalog_partitions_within(context->warehouse, context->arena, table, ranges, out)
+                  : catalog_partition_definitions(context->warehouse, context->arena, table, ranges, out));
+
+    size_t count = 0;
+    for (size_t i = 0; i < out->count; i++)
+        if (partition_matches(&spec, out->at[i].values)) out->at[count++] = out->at[i];
+    out->count = count;
     return NULL;
+}
+
+Error *partitions_matching(Context *context, const Table *table, const AstPartition *clause, PartitionList *out) {
+    return find_matching(context, table, clause, true, out);
+}
+
+Error *partitions_list(Context *context, const Table *table, const AstPartition *clause, PartitionList *out) {
+    return find_matching(context, table, clause, false, out);
 }
 
 Error *partitions_full_values(Context *context, const Table *table, const AstPartition *clause, StrList *out) {

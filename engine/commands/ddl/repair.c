@@ -157,7 +157,7 @@ Error *command_repair(Context *context, const Statement *statement) {
     if (repair.table->partition_columns.count == 0) return NULL;
     PartitionList known, found;
     TRY(command_begin(context, repair.table, NULL, &repair.transaction));
-    TRY(partitions_matching(context, repair.table, &statement->partition, false, &known));
+    TRY(partitions_list(context, repair.table, &statement->partition, &known));
     TRY(partitions_discover(context, repair.table, repair.table->location, &found));
     TRY(drop_missing(&repair, known));
     TRY(add_unknown(&repair, known, found));

@@ -60,19 +60,30 @@ static Error *check_fields_parse(Context *context, const Scan *scan) {
                       "CHANGE the column to a string to keep them, or INSERT OVERWRITE the table with its own rows");
 }
 
-Error *partition_rewrite(Context *context, Transaction *transaction, const Table *from, TableFileList files,
-                         const Table *to) {
-    const Partition *partition = files.at[0].partition;
+static Error *write_again(Context *context, Transaction *transaction, const Table *from, TableFileList files,
+                          const Table *to) {
     ColumnList columns = table_all_columns(context->arena, to);
     Plan *scan = partition_scan(context, from, files, columns);
-    TRY(catalog_check_rewritable(transaction, from, partition));
     TRY(check_fields_parse(context, &scan->scan));
+    Insert insert = {
+        .query = {.plan = scan, .columns = columns}, .table = to, .static_values = files.at[0].partition->values};
+    return write_rows(context, transaction, &insert);
+}
 
-    Insert insert = {.query = {.plan = scan, .columns = columns},
-                     .overwrite = true,
-                     .table = to,
-                     .static_values = partition->values};
-    return write_insert(context, transaction, &insert);
+/* This is no overwrite, which would also remove a file that arrived after the listing. */
+Error *partition_rewrite(Context *context, Transaction *transaction, const Table *from, TableFileList files,
+                         const Table *to) {
+    /* A statement may rewrite thousands of partitions, so all that one needs is freed before the next. */
+    ArenaMark mark = arena_mark(context->arena);
+    Context inner = *context;
+    inner.differences = (StrSet){0};
+    transaction_start_rewrite(transaction);
+    TRY(write_again(&inner, transaction, from, files, to));
+    arena_rewind(context->arena, mark);
+
+    for (size_t i = 0; i < files.count; i++)
+        TRY(transaction_replace_file(transaction, to, files.at[i].partition, &files.at[i].file));
+    return NULL;
 }
 
 /* COMPACT and CONCATENATE. There are no delta files to apply, so both merge the files of each bucket into one. */
@@ -122,7 +133,7 @@ Error *alter_compact(Alteration *alteration) {
     PartitionList partitions;
     TRY(alteration->statement->alter.kind == ALTER_COMPACT ? check_compaction(alteration)
                                                            : check_concatenation(alteration));
-    TRY(partitions_matching(context, table, &alteration->statement->partition, true, &partitions));
+    TRY(partitions_matching(context, table, &alteration->statement->partition, &partitions));
     for (size_t i = 0; i < partitions.count; i++) {
         TableFileList files;
         TRY(partition_files(context, table, &partitions.at[i], &files));

@@ -137,7 +137,7 @@ Error *command_truncate(Context *context, const Statement *statement) {
     Transaction *transaction;
     PartitionList partitions;
     TRY(command_begin(context, table, NULL, &transaction));
-    TRY(partitions_matching(context, table, &statement->partition, true, &partitions));
-    for (size_t i = 0; i < partitions.count; i++) TRY(catalog_truncate(transaction, table, &partitions.at[i]));
+    TRY(partitions_matching(context, table, &statement->partition, &partitions));
+    for (size_t i = 0; i < partitions.count; i++) TRY(transaction_truncate(transaction, table, &partitions.at[i]));
     return transaction_commit(transaction);
 }

@@ -12,9 +12,9 @@
 #define METADATA "_metadata"
 #define SKIPPED_LINES "_skipped_lines"
 
-static Error *copy_files(Context *context, const Table *table, const Partition *partition, PartitionWrite *write,
-                         DataFileList *files) {
-    TRY(catalog_files(context->warehouse, context->arena, table, partition, files));
+static Error *copy_files(Warehouse *warehouse, Arena *arena, const Table *table, const Partition *partition,
+                         PartitionWrite *write, DataFileList *files) {
+    TRY(catalog_files(warehouse, arena, table, partition, files));
     for (size_t i = 0; i < files->count; i++) {
         DataFile *copy = partition_write_new_file(write, path_name(files->at[i].path), BUCKET_UNKNOWN);
         copy->facts = files->at[i].facts;
@@ -42,8 +42,7 @@ static bool take_count(Str *list, uint64_t *out) {
     return netstring_take(list, &field) && integer_parse(field, (int64_t *)out);
 }
 
-static Error *import_skipped_lines(Context *context, Partition *source) {
-    Arena *arena = context->arena;
+static Error *import_skipped_lines(const Context *context, Arena *arena, Partition *source) {
     FsEntry file;
     Str list = {0};
     TRY(fs_stat(path_join(arena, warehouse_path(context->warehouse, arena, source->location), STR(SKIPPED_LINES)).ptr,
@@ -69,7 +68,7 @@ static Error *check_exportable(const Partition *partition) {
     return NULL;
 }
 
-static Error *export_definition(Context *context, Transaction *transaction, Str location, Table table,
+static Error *export_definition(Arena *arena, Transaction *transaction, Str location, Table table,
                                 const StorageDescriptor *storage, PartitionWrite **out) {
     table.storage = *storage;
     table.database = table.location = (Str){0};
@@ -79,7 +78,7 @@ static Error *export_definition(Context *context, Transaction *transaction, Str 
     table.constraints = (ConstraintList){0};
     TRY(transaction_write_folder(transaction, location, out));
     return fs_append_file(partition_write_new_file(*out, STR(METADATA), BUCKET_UNKNOWN)->path.ptr,
-                          ddl_create_table(context->arena, &table));
+                          ddl_create_table(arena, &table));
 }
 
 Error *command_export(Context *context, const Statement *statement) {
@@ -96,17 +95,18 @@ Error *command_export(Context *context, const Statement *statement) {
     PartitionWrite *write;
     PartitionList partitions;
     TRY(command_begin(context, NULL, NULL, &transaction));
-    TRY(partitions_matching(context, table, &statement->partition, true, &partitions));
-    TRY(export_definition(context, transaction, target, *table, &table->storage, &write));
-    for (size_t i = 0; i < partitions.count; i++) {
+    TRY(partitions_matching(context, table, &statement->partition, &partitions));
+    TRY(export_definition(arena, transaction, target, *table, &table->storage, &write));
+
+    arena = arena_create_child(arena);
+    for (size_t i = 0; i < partitions.count; i++, arena_reset(arena)) {
         const Partition *partition = &partitions.at[i];
         TRY(check_exportable(partition));
         Str name =
             partition->values.count ? partition_name(arena, table->partition_columns, partition->values) : STR("data");
-        TRY(export_definition(context, transaction, path_join(arena, target, name), *table, partition->storage,
-                              &write));
+        TRY(export_definition(arena, transaction, path_join(arena, target, name), *table, partition->storage, &write));
         DataFileList files;
-        TRY(copy_files(context, table, partition, write, &files));
+        TRY(copy_files(context->warehouse, arena, table, partition, write, &files));
         TRY(export_skipped_lines(arena, files, write));
     }
     return transaction_commit(transaction);
@@ -126,17 +126,20 @@ static Error *parse_definition(Context *context, Str text, AstTableName name, Ta
     return definition_from_clauses(context, &create->create, out);
 }
 
-static Error *read_definition(Context *context, Str location, AstTableName name, Table *out) {
-    Arena *arena = context->arena;
-    Str path = path_join(arena, warehouse_path(context->warehouse, arena, location), STR(METADATA)), text;
-    TRY(error_prefix(fs_read_file(arena, path.ptr, LIMIT_STATEMENT_BYTES, &text), "%s is not an export", location.ptr));
-    if (str_starts_with(text, STR("{")))
-        return error_hint(
-            error_new(ERROR_UNSUPPORTED, "%s was exported by Hive, whose metadata is not supported", location.ptr),
-            "CREATE EXTERNAL TABLE over its files instead");
-    Error *error = parse_definition(context, text, name, out);
+static Error *read_metadata(const Context *context, Arena *arena, Str location, Str *out) {
+    Str path = path_join(arena, warehouse_path(context->warehouse, arena, location), STR(METADATA));
+    TRY(error_prefix(fs_read_file(arena, path.ptr, LIMIT_STATEMENT_BYTES, out), "%s is not an export", location.ptr));
+    if (!str_starts_with(*out, STR("{"))) return NULL;
+    return error_hint(
+        error_new(ERROR_UNSUPPORTED, "%s was exported by Hive, whose metadata is not supported", location.ptr),
+        "CREATE EXTERNAL TABLE over its files instead");
+}
+
+static Error *read_definition(Context *context, Str location, AstTableName name, Str *text, Table *out) {
+    TRY(read_metadata(context, context->arena, location, text));
+    Error *error = parse_definition(context, *text, name, out);
     if (error) error->span = (Span){0}; /* it points into the file */
-    return error_prefix(error, "cannot import %s", path.ptr);
+    return error_prefix(error, "cannot import %s/" METADATA, location.ptr);
 }
 
 static Error *check_fits(const Table *exported, const Table *table, const Statement *statement) {
@@ -167,23 +170,46 @@ static Error *choose_target(Context *context, const Statement *statement, Table 
                                             : definition_usual_location(context, exported, &exported->location);
 }
 
-/* `table` is a copy of the target, which takes the partition's own storage. */
-static Error *import_partition(Context *context, const Statement *statement, Transaction *transaction, Table *table,
-                               Partition *source) {
-    Arena *arena = context->arena;
-    Table described = {0};
+/* The files of a partition are written to a copy of the target table that has the partition's own storage. Partitions
+ * that follow each other with the same definition share one copy. */
+typedef struct {
+    Context *context;
+    const Statement *statement;
+    Transaction *transaction;
+    Table *table;
+    LIST(Table *) copies;
+    Str last_metadata; /* the text that the last copy was made from */
+} Import;
+
+static Error *table_for_partition(Import *import, Arena *scratch, const Partition *source, const Table **out) {
+    Context *context = import->context;
+    Str metadata;
+    TRY(read_metadata(context, scratch, source->location, &metadata));
+    if (import->copies.count == 0 || !str_equal(metadata, import->last_metadata)) {
+        Table described = {0}, *copy = arena_copy(context->arena, import->table, sizeof *copy);
+        TRY(read_definition(context, source->location, import->statement->table, &import->last_metadata, &described));
+        if (source->values.count > 0) copy->storage = described.storage;
+        LIST_PUSH(context->arena, &import->copies, copy);
+    }
+    *out = import->copies.at[import->copies.count - 1];
+    return NULL;
+}
+
+static Error *import_partition(Import *import, Arena *scratch, Partition source) {
+    Context *context = import->context;
+    const Table *table;
     Partition *old;
-    TRY(read_definition(context, source->location, statement->table, &described));
-    TRY(catalog_find_partition(context->warehouse, arena, table, source->values, &old));
-    if (old && source->values.count > 0)
+    TRY(table_for_partition(import, scratch, &source, &table));
+    TRY(catalog_find_partition(context->warehouse, scratch, table, source.values, &old));
+    if (old && source.values.count > 0)
         return error_new(ERROR_SEMANTIC, "partition %s already exists",
-                         partition_name(arena, table->partition_columns, source->values).ptr);
-    if (source->values.count > 0) table->storage = described.storage;
+                         partition_name(scratch, table->partition_columns, source.values).ptr);
+    TRY(definition_check_vacant(context, table_partition_location(scratch, table, source.values)));
+
     PartitionWrite *write;
-    TRY(definition_check_vacant(context, table_partition_location(arena, table, source->values)));
-    TRY(transaction_write_partition(transaction, table, source->values, false, &write));
-    TRY(import_skipped_lines(context, source));
-    return copy_files(context, table, source, write, &(DataFileList){0});
+    TRY(transaction_write_partition(import->transaction, table, source.values, false, &write));
+    TRY(import_skipped_lines(context, scratch, &source));
+    return copy_files(context->warehouse, scratch, table, &source, write, &(DataFileList){0});
 }
 
 Error *command_import(Context *context, const Statement *statement) {
@@ -193,24 +219,21 @@ Error *command_import(Context *context, const Statement *statement) {
     PartitionSpec spec = {0};
     PartitionList found;
     TRY(command_locate(context, statement->transfer.path, &source));
-    TRY(read_definition(context, source, statement->table, exported));
+    TRY(read_definition(context, source, statement->table, &(Str){0}, exported));
     TRY(choose_target(context, statement, exported, &table));
     if (statement->partition.keys.count > 0) TRY(bind_partition(context, table, &statement->partition, &spec));
     TRY(partitions_discover(context, table,
                             table->partition_columns.count ? source : path_join(arena, source, STR("data")), &found));
 
-    Transaction *transaction;
-    Table *copies = ARENA_ARRAY(arena, Table, found.count);
-    size_t count = 0;
-    TRY(command_begin(context, table, NULL, &transaction));
-    for (size_t i = 0; i < found.count; i++) {
-        if (!partition_matches(&spec, found.at[i].values)) continue;
-        copies[count] = *table;
-        TRY(import_partition(context, statement, transaction, &copies[count++], &found.at[i]));
-    }
-    if (count == 0 && spec.given_count > 0)
+    Import import = {context, statement, .table = table};
+    Arena *scratch = arena_create_child(arena);
+    TRY(command_begin(context, table, NULL, &import.transaction));
+    for (size_t i = 0; i < found.count; i++, arena_reset(scratch))
+        if (partition_matches(&spec, found.at[i].values)) TRY(import_partition(&import, scratch, found.at[i]));
+    if (import.copies.count == 0 && spec.given_count > 0)
         return error_at(ERROR_SEMANTIC, statement->partition.span, "the export has no such partition");
-    if (table->id == 0) TRY(catalog_put_table(transaction, table));
-    for (size_t i = 0; i < count; i++) copies[i].id = table->id;
-    return transaction_commit(transaction);
+
+    if (table->id == 0) TRY(catalog_put_table(import.transaction, table));
+    for (size_t i = 0; i < import.copies.count; i++) import.copies.at[i]->id = table->id;
+    return transaction_commit(import.transaction);
 }

@@ -105,13 +105,7 @@ static Error *check_immutable(const Context *context, const Insert *insert) {
                       "use INSERT OVERWRITE, or unset the table property 'immutable'");
 }
 
-Error *write_insert(Context *context, Transaction *transaction, const Insert *insert) {
-    PartitionList existing = {0};
-    if (insert->table && insert->table->id) TRY(check_immutable(context, insert));
-    if (insert->table && insert->if_not_exists && insert->static_values.count)
-        TRY(find_old_partitions(context, insert, &existing));
-    if (existing.count) return NULL;
-
+Error *write_rows(Context *context, Transaction *transaction, const Insert *insert) {
     const StorageDescriptor *storage = insert->table ? &insert->table->storage : &insert->directory_storage;
     if (storage->bucketing.count) explain_ignored_settings(context, storage->bucketing.count);
     Plan *plan = sorted_as_table(context->arena, insert->query.plan, storage->bucketing.sorted_by);
@@ -132,6 +126,14 @@ Error *write_insert(Context *context, Transaction *transaction, const Insert *in
     TRY(file_sink_finish(sink.files));
     warn_of_lossy_values(context, spec->lossy_values);
     return NULL;
+}
+
+Error *write_insert(Context *context, Transaction *transaction, const Insert *insert) {
+    PartitionList existing = {0};
+    if (insert->table && insert->table->id) TRY(check_immutable(context, insert));
+    if (insert->table && insert->if_not_exists && insert->static_values.count)
+        TRY(find_old_partitions(context, insert, &existing));
+    return existing.count ? NULL : write_rows(context, transaction, insert);
 }
 
 Error *insert_statement(Context *context, const Statement *statement) {

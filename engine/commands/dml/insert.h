@@ -13,4 +13,6 @@ MUST_USE Error *insert_statement(Context *context, const Statement *statement);
 
 /* Optimises and runs one bound insert, and adds its files and partitions to a transaction, which already holds the
  * target's writer lock. The table may be one that the same transaction creates. */
+MUST_USE Error *write_rows(Context *context, Transaction *transaction, const Insert *insert);
+/* The same, unless IF NOT EXISTS or the table's property 'immutable' forbids it. */
 MUST_USE Error *write_insert(Context *context, Transaction *transaction, const Insert *insert);

@@ -70,7 +70,7 @@ Error *merge_statement(Context *context, const AstMerge *ast) {
     TRY(find_changed_files(context, merge.changed_files, &files));
     restrict_to_files(context, merge.old_rows, files);
 
-    transaction_omit_empty_copies(transaction);
+    transaction_start_rewrite(transaction);
     TRY(write_insert(context, transaction, &merge.insert));
     for (size_t i = 0; i < files.count; i++)
         TRY(transaction_replace_file(transaction, table, files.at[i].partition, &files.at[i].file));

@@ -19,7 +19,8 @@ typedef struct {
     PartitionSpec partition;
     Transaction *transaction;
     LoadSource source;
-    bool checked; /* the files are text that has been read through */
+    bool checked;         /* the files are text that has been read through */
+    bool is_other_layout; /* they are not read as the table's own files are */
 } Load;
 
 /* The source. */
@@ -29,7 +30,8 @@ static Error *add_files(Arena *arena, const FsEntry *entry, LoadSource *source) 
     if (entry->kind != FS_FILE && entry->kind != FS_FOLDER)
         return error_new(ERROR_DATA, "cannot load %s, which is not a file or a folder", entry->path.ptr);
 
-    DataFileList files = {&(DataFile){.path = entry->path, .size = entry->size, .bucket = BUCKET_UNKNOWN}, 1, 1};
+    DataFile only = manifest_describe((Manifest){0}, 0, entry->name, entry);
+    DataFileList files = {&only, 1, 1};
     if (entry->kind == FS_FOLDER) TRY(data_files_list(arena, entry->path, NULL, &files));
     for (size_t i = 0; i < files.count; i++)
         LIST_PUSH(arena, &source->files, (LoadFile){.original = files.at[i], .data = files.at[i]});
@@ -86,6 +88,24 @@ static Error *describe_files(Load *load) {
     return NULL;
 }
 
+/* Whether the files themselves go into the table, rather than their rows. */
+static bool loads_by_copying(const Load *load) {
+    const Table *table = load->table;
+    return table->storage.bucketing.count == 0 && load->source.layout.format == table->storage.format &&
+           !load->is_other_layout && load->partition.given_count == table->partition_columns.count;
+}
+
+static Error *name_copies(Load *load) {
+    PartitionWrite *write;
+    TRY(transaction_write_partition(load->transaction, load->table, load->partition.values,
+                                    load->statement->load.overwrite, &write));
+    for (size_t i = 0; i < load->source.files.count; i++) {
+        LoadFile *file = &load->source.files.at[i];
+        file->copy = partition_write_new_file(write, path_name(file->original.path), BUCKET_UNKNOWN);
+    }
+    return NULL;
+}
+
 /* Checking. */
 
 static Error *convert_by_headers(Load *load) {
@@ -120,6 +140,8 @@ static Error *check_as_declared(Load *load) {
     load->checked = true;
     TRY(text_options_for_reading(load->context->arena, &source->layout, &source->options));
     if (is_delimited(&source->options) && source->layout.columns.count > 1) TRY(convert_by_headers(load));
+    /* Delimited text is loaded in this layout or not at all, so the check can copy it as it goes. */
+    if (is_delimited(&source->options) && loads_by_copying(load)) TRY(name_copies(load));
     return load_check_text(load->context, source);
 }
 
@@ -153,6 +175,7 @@ static Error *check_files(Load *load) {
         !settings_bool(load->context->settings, "hivelet.load.check") || !adopt_delimited_layout(load))
         return failure;
     error_free(failure);
+    load->is_other_layout = true;
     return check_as_declared(load);
 }
 
@@ -160,18 +183,18 @@ static Error *check_files(Load *load) {
 
 static Error *copy_files(Load *load) {
     Arena *arena = arena_create_child(load->context->arena);
-    PartitionWrite *write;
-    TRY(transaction_write_partition(load->transaction, load->table, load->partition.values,
-                                    load->statement->load.overwrite, &write));
+    if (!load->source.files.at[0].copy) TRY(name_copies(load));
     for (size_t i = 0; i < load->source.files.count; i++, arena_reset(arena)) {
         const LoadFile *file = &load->source.files.at[i];
         bool is_changed = file->conversion.len || clean_is_needed(&file->clean);
-        DataFile *copy = partition_write_new_file(write, path_name(file->original.path), BUCKET_UNKNOWN);
+        DataFile *copy = file->copy;
         copy->facts.has_row_count = load->checked;
         copy->facts.row_count = file->clean.row_count;
         /* Setting skip.header.line.count afterwards must hide a header that is still there, and nothing else. */
         copy->facts.has_skipped_lines = is_changed && !file->may_have_header;
 
+        if (!is_changed && file->copied > 0 && file->copied == file->data.size) continue;
+        if (file->copied > 0) TRY(fs_remove(copy->path.ptr));
         TRY(interrupt_check());
         TRY(is_changed ? clean_copy(arena, &load->source.options, file, codec_of_path(file->original.path), copy->path)
                        : fs_copy_file(file->data.path.ptr, copy->path.ptr));
@@ -277,17 +300,15 @@ Error *load_statement(Context *context, const Statement *statement) {
     TRY(transaction_begin(context->warehouse, context->arena, (TableList){.at = &table, .count = 1},
                           &load.transaction));
     TRY(adopt_partition_storage(&load));
-    table = load.table;
 
     TRY(describe_files(&load));
     TRY(find_files(&load));
     TRY(check_files(&load));
 
-    bool as_they_are = table->storage.bucketing.count == 0 && load.source.layout.format == table->storage.format &&
-                       load.partition.given_count == table->partition_columns.count;
-    TRY(as_they_are ? copy_files(&load) : insert_rows(&load));
-    for (size_t i = 0; !statement->load.local && i < load.source.files.count; i++)
-        if (!load.source.files.at[i].loses_fields)
-            TRY(transaction_remove_file(load.transaction, load.source.files.at[i].original.path));
+    TRY(loads_by_copying(&load) ? copy_files(&load) : insert_rows(&load));
+    for (size_t i = 0; !statement->load.local && i < load.source.files.count; i++) {
+        const LoadFile *file = &load.source.files.at[i];
+        if (!file->loses_fields) TRY(transaction_remove_file(load.transaction, file->original.path, &file->original));
+    }
     return transaction_commit(load.transaction);
 }

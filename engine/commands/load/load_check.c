@@ -1,12 +1,13 @@
 #include "engine/commands/load/load_check.h"
 
+#include "base/interrupt.h"
 #include "engine/commands/load/load_diagnostics.h"
 #include "engine/commands/load/text_clean.h"
 #include "engine/executor/operator.h"
 #include "storage/formats/serde/lazy_binary.h"
 #include "storage/table/splits.h"
 
-enum { SPLIT_BYTES = 4 << 20, MAX_NOTICES = 3 };
+enum { SPLIT_BYTES = 4 << 20, COPY_BYTES = 1 << 20, MAX_NOTICES = 3 };
 
 static ReadSpec read_everything(Arena *arena, const LoadSource *source) {
     bool *wanted = memset(arena_alloc(arena, source->layout.columns.count), true, source->layout.columns.count);
@@ -183,6 +184,27 @@ static Error *judge_file(TextCheck *check, LoadFile *file) {
     return NULL;
 }
 
+/* Most files turn out to need no tidying. So for as long as one looks like that, each split is added to its copy at
+ * once, while the other workers check the splits that follow. */
+static Error *copy_split(Arena *scratch, const TextProfile *so_far, const TableSplit *split, LoadFile *file) {
+    bool is_untidy = file->conversion.len || clean_is_needed(&file->clean) || so_far->found[FOUND_NAMES].count ||
+                     so_far->blank_count;
+    if (!file->copy || is_untidy) return NULL;
+
+    ArenaMark mark = arena_mark(scratch);
+    File *source;
+    TRY(fs_open(scratch, file->data.path.ptr, FS_READ, &source));
+    size_t room = MIN_OF(split->end - split->start, (uint64_t)COPY_BYTES);
+    char *bytes = arena_alloc(scratch, room);
+    for (size_t size; (size = MIN_OF(split->end - file->copied, room)) > 0; file->copied += size) {
+        TRY(interrupt_check());
+        TRY(fs_read_exactly(source, file->copied, bytes, size));
+        TRY(fs_append_file(file->copy->path.ptr, (Str){bytes, size}));
+    }
+    arena_rewind(scratch, mark);
+    return NULL;
+}
+
 static Error *check_split(void *state, Worker *worker, size_t index) {
     TextCheck *check = state;
     const TableSplit *split = &check->splits.at[index];
@@ -201,6 +223,7 @@ static Error *check_split(void *state, Worker *worker, size_t index) {
     file->clean.found.byte_order_mark |= found.byte_order_mark;
     file->clean.found.carriage_returns |= found.carriage_returns;
     profile_add(&check->file_profile, &checker->profile);
+    TRY(copy_split(worker->scratch, &check->file_profile, split, file));
     return split->end < split->file->file.size ? NULL : judge_file(check, file);
 }
 

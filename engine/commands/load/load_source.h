@@ -20,6 +20,8 @@ typedef struct {
     bool loses_fields; /* the conversion left some out, so the original must not be removed */
     CleanOptions clean;
     bool may_have_header; /* its first row could be a header with other names than the columns' */
+    DataFile *copy;       /* in the staging folder, if the file is loaded by copying */
+    uint64_t copied;      /* how many bytes the check has already put there */
 } LoadFile;
 
 typedef struct {

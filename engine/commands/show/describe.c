@@ -86,7 +86,7 @@ static ColumnList parts_of(Arena *arena, const Column *column) {
 
 /* DESCRIBE t column.field */
 static Error *describe_column(Subject *subject, AstNameList path) {
-    ColumnList columns = definition_all_columns(subject->arena, subject->table, subject->storage);
+    ColumnList columns = table_columns_with(subject->arena, subject->table, subject->storage);
     for (size_t i = 0, position; i < path.count; i++) {
         TRY(definition_find_column(subject->arena, columns, path.at[i], &position));
         Column found = columns.at[position];
@@ -280,7 +280,7 @@ Error *command_describe(Context *context, const Statement *statement) {
     TRY(bind_table(context, statement->table, &table));
     TRY(find_subject(context, table, &statement->partition, &subject));
     subject.listing = listing_create(context, "col_name data_type comment");
-    ColumnList columns = definition_all_columns(context->arena, table, subject.storage);
+    ColumnList columns = table_columns_with(context->arena, table, subject.storage);
     if (statement->describe.column.count == 1 && statement->describe.formatted) {
         size_t position;
         TRY(definition_find_column(context->arena, columns, statement->describe.column.at[0], &position));

@@ -66,7 +66,7 @@ Error *command_show_tables(Context *context, const Statement *statement) {
 Error *command_show_columns(Context *context, const Statement *statement) {
     const Table *table;
     TRY(bind_table(context, statement->table, &table));
-    StrList names = columns_names(context->arena, definition_all_columns(context->arena, table, &table->storage));
+    StrList names = columns_names(context->arena, table_all_columns(context->arena, table));
     names = matching(context->arena, names, statement->show.pattern, statement->show.sorted);
     Listing listing = listing_create(context, "field");
     for (size_t i = 0; i < names.count; i++) listing_add_padded(&listing, names.at[i]);
@@ -113,7 +113,7 @@ Error *command_show_files(Context *context, const Statement *statement) {
     const Table *table;
     PartitionList partitions;
     TRY(command_table(context, statement->table, "show the files of", &table));
-    TRY(partitions_matching(context, table, &statement->partition, true, &partitions));
+    TRY(partitions_matching(context, table, &statement->partition, &partitions));
     if (statement->kind == STATEMENT_SHOW_LAYOUT) return show_layout(context, table, partitions);
 
     StrList columns = {0};

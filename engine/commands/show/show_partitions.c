@@ -79,7 +79,7 @@ Error *command_show_partitions(Context *context, const Statement *statement) {
     ColumnList columns = table->partition_columns;
     if (columns.count == 0)
         return error_at(ERROR_SEMANTIC, statement->table.span, "%s is not a partitioned table", table->name.ptr);
-    TRY(partitions_matching(context, table, &statement->partition, false, &partitions));
+    TRY(partitions_list(context, table, &statement->partition, &partitions));
 
     PartitionRows rows = {context, bind_columns(context, columns), batch_create(arena, columns.count, partitions.count),
                           .rows = selection_all(arena, partitions.count)};

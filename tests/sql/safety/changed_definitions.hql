@@ -100,5 +100,16 @@ ALTER TABLE twice DROP COLUMN k;
 --> FAILED: a folder that two partitions share
 DELETE FROM twice WHERE p = 2 AND k = 1;
 --> FAILED: a folder that two partitions share
+UPDATE twice SET n = 0 WHERE p = 2;
+--> FAILED: a folder that two partitions share
+
+-- Nor are they removed for one partition, unless the other gives them up too.
+TRUNCATE TABLE twice PARTITION (p = 2);
+--> FAILED: a folder that two partitions share
+INSERT OVERWRITE TABLE twice PARTITION (p = 1) VALUES (3, 3);
+--> FAILED: a folder that two partitions share
+SELECT count(*), sum(n) FROM twice;
+--> 4	6
+TRUNCATE TABLE twice;
 SELECT count(*) FROM twice;
---> 4
+--> 0
