@@ -36,7 +36,10 @@ typedef struct {
 
 /* The options must stay valid until warehouse_end_statement. */
 void warehouse_begin_statement(Warehouse *warehouse, const StatementOptions *options);
-/* Unlocks the tables that the statement read (see catalog_partitions). Call it as soon as the scans are done. */
+/* Unlocks the tables that the statement has read so far (see catalog_partitions). The kernel takes longer over a lock
+ * the more there are, so a statement that visits many tables in turn calls this after each. */
+void warehouse_stop_reading(Warehouse *warehouse);
+/* Also unlocks the tables, so call it as soon as the scans are done. */
 void warehouse_end_statement(Warehouse *warehouse);
 /* Whether the statement just ended failed only because another session altered or dropped a table between its being
  * found and being locked. It changed and printed nothing, so it can be run again from its text. */

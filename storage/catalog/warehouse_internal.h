@@ -29,8 +29,6 @@ struct Warehouse {
 
 /* Makes the root if it is new, and opens its metastore and locks. */
 MUST_USE Error *warehouse_prepare(Warehouse *warehouse);
-/* Releases the shared locks. */
-void warehouse_stop_reading(Warehouse *warehouse);
 /* Fails, and asks for a retry, if the table is no longer as it was found. */
 MUST_USE Error *warehouse_check_version(Warehouse *warehouse, Arena *arena, const Table *table);
 void warehouse_notice(const Warehouse *warehouse, bool warning, Str text);

@@ -182,6 +182,7 @@ Error *command_show_table_extended(Context *context, const Statement *statement)
         if (!listing_matches(context->arena, statement->show.pattern, tables.at[i]->name)) continue;
         if (out.len > 0) buffer_add_char(&out, '\n');
         TRY(add_status(context, tables.at[i], &statement->partition, &out));
+        warehouse_stop_reading(context->warehouse);
     }
     if (out.len == 0 && statement->partition.keys.count > 0)
         return error_new(ERROR_SEMANTIC, "table %.*s not found", STR_ARG(statement->show.pattern));
