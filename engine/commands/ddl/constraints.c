@@ -84,9 +84,14 @@ static Error *check_default(Context *context, const AstExpr *value, const Type *
                  (type_is_numeric(type) && type_is_numeric(bound->type)) ||
                  (type_is_text(type) && type_is_text(bound->type));
     if (alike && bound->kind == EXPR_CONSTANT) alike = fits(context->arena, bound->value, type);
-    if (alike && !type_is_nested(type)) return NULL;
-    return error_new(ERROR_SEMANTIC, "a DEFAULT of type %s does not suit a column of type %s",
-                     type_name(context->arena, bound->type).ptr, type_name(context->arena, type).ptr);
+
+    const char *given = type_name(context->arena, bound->type).ptr, *wanted = type_name(context->arena, type).ptr;
+    if (!alike || type_is_nested(type))
+        return error_new(ERROR_SEMANTIC, "a DEFAULT of type %s does not suit a column of type %s", given, wanted);
+    if (bound->type->kind == type->kind || bound->type->kind == TYPE_VOID) return NULL;
+    return context_unlike_hive(context, HIVE_REFUSES, value->span,
+                               "Hive does not accept a DEFAULT of type %s for a column of type %s: CAST it", given,
+                               wanted);
 }
 
 static Error *check_rules(const AstConstraint *ast, const Constraint *constraint, const Table *table) {

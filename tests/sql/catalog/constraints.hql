@@ -59,3 +59,9 @@ CREATE TABLE bad (k string, FOREIGN KEY (k) REFERENCES parent (id) DISABLE);
 --> FAILED: the types
 CREATE TABLE bad (k int, FOREIGN KEY (k) REFERENCES t (n) DISABLE);
 --> FAILED: primary or unique key
+
+-- Hive wants a DEFAULT to have the column's own type.
+SET hivelet.strict=true;
+CREATE TABLE inexact (x double DEFAULT 1);
+--> FAILED: Hive does not accept a DEFAULT of type int for a column of type double
+CREATE TABLE exact (x double DEFAULT CAST(1 AS double));
