@@ -12,8 +12,3 @@ MUST_USE Error *binding_as_double(Binding *binding, size_t arg);
 MUST_USE Error *bind_as_doubles(Binding *binding);
 /* Refuses an argument that has no order, which is one with a map in it. */
 MUST_USE Error *binding_ordered(const Binding *binding, size_t arg);
-
-/* The `update` and `merge` of any aggregate whose state is a ValueList of its first argument. */
-Error *collect_update(const AggregateCall *call, Vector *const *args, Selection rows, char *const *groups,
-                      size_t offset);
-Error *collect_merge(const AggregateCall *call, void *into, const void *from);

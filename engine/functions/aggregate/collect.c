@@ -4,33 +4,30 @@
 #include "engine/functions/aggregate/value_list.h"
 #include "engine/functions/nested/value_set.h"
 
-Error *collect_update(const AggregateCall *call, Vector *const *args, Selection rows, char *const *groups,
-                      size_t offset) {
-    const Vector in = *args[0];
-    if (in.type->phys == PHYS_INT || in.type->phys == PHYS_DOUBLE) {
-        FOR_EACH_ROW (row, rows)
-            memcpy(value_list_extend(call->state_arena, STATE_OF(ValueList, row), sizeof(int64_t)),
-                   &in.ints[cell_index(&in, row)], sizeof(int64_t));
-    } else {
-        FOR_EACH_ROW (row, rows) value_list_add(call->state_arena, STATE_OF(ValueList, row), &in, row);
-    }
-    return NULL;
-}
-
-Error *collect_merge(const AggregateCall *call, void *into, const void *from) {
-    value_list_add_all(call->state_arena, into, from);
-    return NULL;
-}
-
-/* For a DistinctValues too, which starts with its ValueList. */
-static Error *finish(const AggregateCall *call, void *state, Vector *out, size_t row) {
-    const ValueList *list = state;
-    if (list->size >= UINT32_MAX ||
-        (list->size > LIMIT_ARRAY_ITEMS && value_list_count(list, out->type->children[0]) > LIMIT_ARRAY_ITEMS))
+/* The list must be in the scratch arena. */
+static Error *unpack(const AggregateCall *call, ValueList list, Vector *out, size_t row) {
+    if (list.size >= UINT32_MAX ||
+        (list.size > LIMIT_ARRAY_ITEMS && value_list_count(&list, out->type->children[0]) > LIMIT_ARRAY_ITEMS))
         return error_at(ERROR_LIMIT, call->expr->span, "%s would make an array of more than %zu items, or 4 GiB",
                         call->expr->function->name, LIMIT_ARRAY_ITEMS);
-    value_list_unpack(call->scratch, list, out, row);
+    value_list_unpack(call->scratch, &list, out, row);
     return NULL;
+}
+
+static Error *list_update(const AggregateCall *call, Vector *const *args, Selection rows, char *const *groups,
+                          size_t offset) {
+    FOR_EACH_ROW (row, rows) __builtin_prefetch(STATE_OF(ValueChain, row)->next); /* many misses can then overlap */
+    FOR_EACH_ROW (row, rows) value_chain_add(call->state_arena, STATE_OF(ValueChain, row), args[0], row);
+    return NULL;
+}
+
+static Error *list_merge(const AggregateCall *call, void *into, const void *from) {
+    value_chain_add_all(call->state_arena, into, from);
+    return NULL;
+}
+
+static Error *list_finish(const AggregateCall *call, void *state, Vector *out, size_t row) {
+    return unpack(call, value_chain_join(call->scratch, state), out, row);
 }
 
 static Error *set_update(const AggregateCall *call, Vector *const *args, Selection rows, char *const *groups,
@@ -47,9 +44,12 @@ static Error *set_merge(const AggregateCall *call, void *into, const void *from)
 
 /* Equal maps are packed differently if their entries are in another order, so those repeats are dropped here. */
 static Error *set_finish(const AggregateCall *call, void *state, Vector *out, size_t row) {
-    if (!type_has_map(out->type)) return finish(call, state, out, row);
+    ValueList list = ((const DistinctValues *)state)->list;
+    list.bytes = arena_copy(call->scratch, list.bytes, list.size);
+    if (!type_has_map(out->type)) return unpack(call, list, out, row);
+
     Vector *all = vector_create(call->scratch, out->type, 1);
-    TRY(finish(call, state, all, 0));
+    TRY(unpack(call, list, all, 0));
 
     ValueSet seen = value_set_create(call->scratch, out->type->children[0], all->item_count, 2);
     for (size_t item = 0; item < all->item_count; item++)
@@ -59,7 +59,7 @@ static Error *set_finish(const AggregateCall *call, void *state, Vector *out, si
     return NULL;
 }
 
-static const Aggregate COLLECT_LIST = {sizeof(ValueList), collect_update, collect_merge, .finish = finish};
+static const Aggregate COLLECT_LIST = {sizeof(ValueChain), list_update, list_merge, .finish = list_finish};
 static const Aggregate COLLECT_SET = {sizeof(DistinctValues), set_update, set_merge, .finish = set_finish};
 
 static const Function ROWS[] = {

@@ -6,7 +6,7 @@
 #include "engine/functions/aggregate/quickselect.h"
 #include "engine/functions/math/java_random.h"
 
-#include <stdlib.h>
+#include <math.h>
 
 enum { REPLAYED_VALUES = 4096, HIVE_TIE_SEED = 31183 };
 
@@ -53,8 +53,23 @@ static BinList replay(Arena *arena, BinList values, size_t limit) {
     return bins;
 }
 
-static int compare_bins(const void *a, const void *b) {
-    return double_compare(((const Bin *)a)->center, ((const Bin *)b)->center);
+/* Merge sort, with no branch on the values. `spare` has room for half of the bins. */
+static void sort_bins(Bin *bins, size_t count, Bin *spare) {
+    if (count < 2) return;
+    size_t half = count / 2;
+    sort_bins(bins, half, spare);
+    sort_bins(bins + half, count - half, spare);
+    if (bins[half - 1].center <= bins[half].center) return; /* as are those that the last compression left */
+
+    const Bin *left = memcpy(spare, bins, half * sizeof *bins), *right = bins + half;
+    Bin *to = bins;
+    while (left < spare + half && right < bins + count) {
+        size_t takes_right = !(right->center >= left->center) & !isnan(right->center); /* NaN is the greatest */
+        *to++ = *(const Bin *[]){left, right}[takes_right];
+        left += !takes_right;
+        right += takes_right;
+    }
+    memcpy(to, left, (size_t)(spare + half - left) * sizeof *bins);
 }
 
 /* Joins equal bins, and up to `most` pairs of neighbours that are no further apart than `gap`. */
@@ -73,9 +88,10 @@ static void join_within(BinList *bins, double gap, size_t most) {
 }
 
 static void compress(Arena *scratch, BinList *bins, size_t limit) {
-    qsort(bins->at, bins->count, sizeof(Bin), compare_bins);
-    join_within(bins, 0, 0);
     ArenaMark mark = arena_mark(scratch);
+    sort_bins(bins->at, bins->count, arena_alloc(scratch, bins->count / 2 * sizeof(Bin)));
+    join_within(bins, 0, 0);
+
     double *gaps = arena_alloc(scratch, bins->count * sizeof(double));
     while (bins->count > limit) {
         size_t pairs = (bins->count - limit + 1) / 2; /* half of those too many, since each join changes the gaps */

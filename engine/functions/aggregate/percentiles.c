@@ -83,6 +83,21 @@ static Error *finish_sorted(const AggregateCall *call, size_t count, RankedValue
     return NULL;
 }
 
+static Error *exact_update(const AggregateCall *call, Vector *const *args, Selection rows, char *const *groups,
+                           size_t offset) {
+    const Vector in = *args[0];
+    FOR_EACH_ROW (row, rows)
+        *(double *)value_list_extend(call->state_arena, STATE_OF(ValueList, row), sizeof(double)) =
+            cell_double(&in, row);
+    return NULL;
+}
+
+static Error *exact_merge(const AggregateCall *call, void *into, const void *from) {
+    const ValueList *other = from;
+    if (other->size) memcpy(value_list_extend(call->state_arena, into, other->size), other->bytes, other->size);
+    return NULL;
+}
+
 static double select_rank(void *state, size_t rank) {
     const ValueList *list = state;
     return order_statistic((double *)list->bytes, list->size / sizeof(double), rank);
@@ -92,7 +107,7 @@ static Error *exact_finish(const AggregateCall *call, void *state, Vector *out, 
     return finish_sorted(call, ((const ValueList *)state)->size / sizeof(double), select_rank, state, out, row);
 }
 
-static const Aggregate EXACT = {sizeof(ValueList), collect_update, collect_merge, exact_finish,
+static const Aggregate EXACT = {sizeof(ValueList), exact_update, exact_merge, exact_finish,
                                 .finish_sorted = finish_sorted};
 
 /* Estimates keep a histogram. */

@@ -6,7 +6,7 @@
 
 typedef uint32_t Length;
 
-enum { FIRST_ROOM = 64, SEARCHED_VALUES = 8 };
+enum { FIRST_ROOM = 64, MOST_SPARE = 64 << 10, SEARCHED_VALUES = 8 };
 
 static size_t room_for(size_t size) {
     size_t room = FIRST_ROOM;
@@ -20,7 +20,7 @@ void value_list_grow(Arena *arena, ValueList *list, size_t more) {
 
 /* Writes at out + at, unless `out` is NULL, and returns where that ends. */
 static ALWAYS_INLINE size_t put(char *out, size_t at, const void *bytes, size_t size) {
-    if (out && size) memcpy(out + at, bytes, size);
+    if (out) str_put(out + at, (Str){bytes, size});
     return at + size;
 }
 
@@ -105,14 +105,6 @@ static void unpack_parts(Arena *arena, const char *packed, Vector *vector, size_
     }
 }
 
-void value_list_add(Arena *arena, ValueList *list, const Vector *vector, size_t row) {
-    pack(value_list_extend(arena, list, pack(NULL, 0, vector, row)), 0, vector, row);
-}
-
-void value_list_add_all(Arena *arena, ValueList *list, const ValueList *other) {
-    if (other->size) memcpy(value_list_extend(arena, list, other->size), other->bytes, other->size);
-}
-
 size_t value_list_count(const ValueList *list, const Type *type) {
     size_t count = 0;
     for (size_t at = 0; at < list->size; at += packed_size(type, list->bytes + at)) count++;
@@ -120,12 +112,58 @@ size_t value_list_count(const ValueList *list, const Type *type) {
 }
 
 void value_list_unpack(Arena *arena, const ValueList *list, Vector *array, size_t row) {
-    const Type *type = array->type->children[0];
-    ValueList copy = {type->phys >= PHYS_STR ? arena_copy(arena, list->bytes, list->size) : list->bytes, list->size};
-    size_t count = value_list_count(&copy, type), first = vector_add_items(arena, array, row, count);
-    const char *packed = copy.bytes;
+    size_t count = value_list_count(list, array->type->children[0]), first = vector_add_items(arena, array, row, count);
+    const char *packed = list->bytes;
     for (size_t k = first; k < first + count; k++) packed = unpack(arena, packed, array->children[0], k);
 }
+
+/* Chains. */
+
+typedef struct ValueSegment {
+    struct ValueSegment *earlier;
+    size_t start; /* the bytes of all the earlier segments */
+    char bytes[];
+} ValueSegment;
+
+static size_t chain_size(const ValueChain *chain) {
+    return chain->last ? chain->last->start + (size_t)(chain->next - chain->last->bytes) : 0;
+}
+
+/* Makes the chain longer by `more` bytes, and returns their address. A new segment has `spare` bytes beyond those. */
+static ALWAYS_INLINE char *chain_extend(Arena *arena, ValueChain *chain, size_t more, size_t spare) {
+    if (more > (size_t)(chain->end - chain->next)) {
+        ValueSegment *segment = arena_alloc(arena, sizeof *segment + more + spare);
+        *segment = (ValueSegment){chain->last, chain_size(chain)};
+        *chain = (ValueChain){segment, segment->bytes, segment->bytes + more + spare};
+    }
+    chain->next += more;
+    return chain->next - more;
+}
+
+static void chain_copy(char *to, const ValueChain *chain) {
+    size_t end = chain_size(chain);
+    for (const ValueSegment *segment = chain->last; segment; segment = segment->earlier) {
+        memcpy(to + segment->start, segment->bytes, end - segment->start);
+        end = segment->start;
+    }
+}
+
+void value_chain_add(Arena *arena, ValueChain *chain, const Vector *vector, size_t row) {
+    size_t size = pack(NULL, 0, vector, row), spare = MIN_OF(chain_size(chain) / 2 + 3 * size, (size_t)MOST_SPARE);
+    pack(chain_extend(arena, chain, size, spare), 0, vector, row);
+}
+
+void value_chain_add_all(Arena *arena, ValueChain *chain, const ValueChain *other) {
+    if (other->last) chain_copy(chain_extend(arena, chain, chain_size(other), 0), other);
+}
+
+ValueList value_chain_join(Arena *arena, const ValueChain *chain) {
+    ValueList list = {arena_alloc(arena, chain_size(chain)), chain_size(chain)};
+    chain_copy(list.bytes, chain);
+    return list;
+}
+
+/* Sets. */
 
 /* No packed value is the start of another, so the size of the one in the list need not be known. */
 static bool is_at(const ValueList *list, size_t at, Str packed) {

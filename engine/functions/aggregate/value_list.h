@@ -22,12 +22,22 @@ static inline char *value_list_extend(Arena *arena, ValueList *list, size_t more
     return list->bytes + list->size - more;
 }
 
-/* Adds a cell that is not NULL. */
-void value_list_add(Arena *arena, ValueList *list, const Vector *vector, size_t row);
-void value_list_add_all(Arena *arena, ValueList *list, const ValueList *other);
 size_t value_list_count(const ValueList *list, const Type *type);
-/* Makes the values the items of an array cell, in the arena that holds the array. */
+/* Makes the values the items of an array cell, in the arena that holds the array. Strings point into the list. */
 void value_list_unpack(Arena *arena, const ValueList *list, Vector *array, size_t row);
+
+/* A list that is only added to, and so can be kept in linked segments. Growing then copies nothing, and leaves no old
+ * copy behind in the arena. A zeroed chain is empty. */
+typedef struct {
+    struct ValueSegment *last;
+    char *next, *end; /* the free part of the last segment */
+} ValueChain;
+
+/* Adds a cell that is not NULL. */
+void value_chain_add(Arena *arena, ValueChain *chain, const Vector *vector, size_t row);
+void value_chain_add_all(Arena *arena, ValueChain *chain, const ValueChain *other);
+/* A copy in one piece. */
+ValueList value_chain_join(Arena *arena, const ValueChain *chain);
 
 /* A list that holds no value twice. */
 typedef struct {
