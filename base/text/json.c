@@ -1,30 +1,41 @@
+/* A recursive-descent parser. Each after_X function takes the place where an X should start, perhaps behind white
+ * space, and returns the place where it ends, or NULL if it is malformed. So the place stays in a register. */
 #include "base/text/json.h"
 
 #include "base/limits.h"
+#include "base/text/find.h"
 #include "base/text/scan.h"
 #include "base/text/unicode.h"
 
 static const char ESCAPE_LETTERS[] = "\"\\/bfnrt", ESCAPE_MEANINGS[] = "\"\\/\b\f\n\r\t";
+static const bool ENDS_PLAIN_TEXT[UINT8_MAX + 1] = {['"'] = true, ['\\'] = true};
 
-static bool fail(Json *json) {
+static const char *fail(Json *json, const char *at) {
     json->failed = true;
-    json->end = json->at; /* nothing more can be read, so no caller need look at the flag */
-    return false;
+    json->at = json->end = at; /* nothing more can be read, so no caller need look at the flag */
+    return NULL;
 }
 
-/* The next character that is not white space, or NUL at the end. */
-static ALWAYS_INLINE char next_char(Json *json) {
-    for (; json->at != json->end; json->at++) {
-        char c = *json->at;
-        if (LIKELY(c > ' ') || (c != ' ' && c != '\t' && c != '\n' && c != '\r')) return c;
-    }
-    return '\0';
+/* NUL at the end. */
+static ALWAYS_INLINE char char_at(const Json *json, const char *at) {
+    if (at == json->end) return '\0';
+    return *at;
 }
 
-static ALWAYS_INLINE bool expect(Json *json, char c) {
-    if (next_char(json) != c) return fail(json);
-    json->at++;
-    return true;
+static const char *after_spaces(const Json *json, const char *at) {
+    while (at != json->end && (*at == ' ' || *at == '\t' || *at == '\n' || *at == '\r')) at++;
+    return at;
+}
+
+/* Moves *at to the next character that is not white space, and returns that. */
+static ALWAYS_INLINE char next_char(const Json *json, const char **at) {
+    if (LIKELY(*at != json->end && **at > ' ')) return **at;
+    *at = after_spaces(json, *at);
+    return char_at(json, *at);
+}
+
+static ALWAYS_INLINE const char *after_char(Json *json, const char *at, char wanted) {
+    return LIKELY(char_at(json, at) == wanted) || next_char(json, &at) == wanted ? at + 1 : fail(json, at);
 }
 
 static ALWAYS_INLINE JsonKind kind_of(char first) {
@@ -37,65 +48,148 @@ static ALWAYS_INLINE JsonKind kind_of(char first) {
     return kinds[(unsigned char)first];
 }
 
-JsonKind json_peek(Json *json) {
-    return kind_of(next_char(json));
+/* The first quote or backslash, or the end. */
+static ALWAYS_INLINE const char *find_quote_or_backslash(const char *at, const char *end) {
+    for (Str rest = {at, (size_t)(end - at)}; rest.len; text_skip(&rest, MIN_OF(rest.len, (size_t)BYTE_BLOCK))) {
+        ByteBlock block = byte_block_at(rest, 0);
+        uint32_t found = byte_block_bits(block, (block.front == '"') | (block.front == '\\'),
+                                         (block.back == '"') | (block.back == '\\'));
+        if (found) return rest.ptr + __builtin_ctz(found);
+    }
+    return end;
 }
 
-/* The first quote or backslash, or the end. Eight bytes are tried at a time: subtracting 1 from each sets the top bit
- * of a byte that was 0, and the lowest such bit is never a false one. */
-static ALWAYS_INLINE const char *find_quote_or_backslash(const char *at, const char *end) {
-    const uint64_t ones = WORD_OF(1);
-    for (; end - at >= 8; at += 8) {
-        uint64_t word = word_at(at);
-        uint64_t found = (((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones)) & ~word & ones * 0x80;
-        if (found) return at + __builtin_ctzll(found) / 8;
+/* `rest` is what follows the backslash. */
+static bool escape_is_valid(Str rest, bool lenient) {
+    if (rest.len == 0) return false;
+    if (rest.ptr[0] != 'u') return lenient || memchr(ESCAPE_LETTERS, rest.ptr[0], sizeof ESCAPE_LETTERS - 1);
+    return unicode_take_escape(&rest, &(int32_t){0});
+}
+
+/* After the opening quote. A key is mostly as long as the one in the document before, so a loop over its bytes is
+ * predicted well, and beats the search for a block. */
+static ALWAYS_INLINE const char *after_string(Json *json, const char *start, bool is_key, JsonValue *value) {
+    const char *at = start, *end = json->end;
+    bool escaped = false;
+    for (;; at += 2) {
+        while (is_key && at != end && !ENDS_PLAIN_TEXT[(uint8_t)*at]) at++;
+        if (!is_key) at = find_quote_or_backslash(at, end);
+        if (at == end) return fail(json, start - 1);
+        if (LIKELY(*at == '"')) break;
+        if (!escape_is_valid((Str){at + 1, (size_t)(end - at - 1)}, json->lenient)) return fail(json, start - 1);
+        escaped = true;
     }
-    while (at < end && *at != '"' && *at != '\\') at++;
+    *value = (JsonValue){JSON_STRING, escaped, {start, (size_t)(at - start)}};
+    return at + 1;
+}
+
+static ALWAYS_INLINE const char *after_digits(Json *json, const char *start) {
+    const char *at = start;
+    while (char_is_digit(char_at(json, at))) at++;
+    return at == start ? fail(json, at) : at;
+}
+
+static ALWAYS_INLINE const char *after_number(Json *json, const char *at) {
+    if (UNLIKELY(*at == '-')) at++;
+    at = char_at(json, at) == '0' ? at + 1 : after_digits(json, at);
+    if (at && char_at(json, at) == '.') at = after_digits(json, at + 1);
+    if (!at || (char_at(json, at) | ('a' - 'A')) != 'e') return at;
+    at++;
+    return after_digits(json, at + (char_at(json, at) == '+' || char_at(json, at) == '-'));
+}
+
+static const char *after_word(Json *json, const char *at) {
+    Str word = char_at(json, at) == 't' ? STR("true") : char_at(json, at) == 'f' ? STR("false") : STR("null");
+    return text_has_at((Str){at, (size_t)(json->end - at)}, 0, word) ? at + word.len : fail(json, at);
+}
+
+/* With its colon. */
+static ALWAYS_INLINE const char *after_key(Json *json, const char *at, JsonValue *key) {
+    at = after_char(json, at, '"');
+    if (at) at = after_string(json, at, true, key);
+    return at ? after_char(json, at, ':') : NULL;
+}
+
+static const char *after_container(Json *json, const char *at);
+
+static ALWAYS_INLINE const char *after_value(Json *json, const char *at, JsonValue *value) {
+    char first = next_char(json, &at);
+    if (first == '"') return after_string(json, at + 1, false, value);
+
+    JsonKind kind = kind_of(first);
+    const char *end = kind == JSON_NUMBER  ? after_number(json, at)
+                      : kind >= JSON_ARRAY ? after_container(json, at)
+                                           : after_word(json, at);
+    if (end) *value = (JsonValue){kind, false, {at, (size_t)(end - at)}};
+    return end;
+}
+
+typedef struct {
+    Arena *arena;
+    const Str *names;
+    size_t count;
+    JsonValue *found;
+} SoughtMembers;
+
+/* From the opening bracket of an array or an object. */
+static ALWAYS_INLINE const char *after_members(Json *json, const char *at, bool is_object, SoughtMembers sought) {
+    const char closing = is_object ? '}' : ']';
+    at++;
+    if (next_char(json, &at) == closing) return at + 1;
+
+    for (;; at++) {
+        JsonValue key = {0}, value = {0};
+        if (is_object) at = after_key(json, at, &key);
+        if (at) at = after_value(json, at, &value);
+        if (!at) return NULL;
+
+        for (size_t i = 0; i < sought.count; i++)
+            if (text_equal(json_text(sought.arena, key), sought.names[i])) sought.found[i] = value;
+        if (next_char(json, &at) != ',') return after_char(json, at, closing);
+    }
+}
+
+static const char *after_container(Json *json, const char *at) {
+    if (++json->depth > LIMIT_TYPE_DEPTH) return fail(json, at);
+    at = after_members(json, at, *at == '{', (SoughtMembers){0});
+    json->depth--;
     return at;
 }
 
-static bool escape_is_valid(const Json *json, const char *letter) {
-    if (letter == json->end) return false;
-    if (*letter != 'u') return json->lenient || memchr(ESCAPE_LETTERS, *letter, sizeof ESCAPE_LETTERS - 1);
-    return unicode_take_escape(&(Str){letter, (size_t)(json->end - letter)}, &(int32_t){0});
-}
+bool json_find_members(Arena *arena, Str object, const Str *names, size_t count, JsonValue *found) {
+    Json json = json_start_lenient(object);
+    const char *at = json.at;
+    json.depth = 1;
+    if (next_char(&json, &at) != '{') return false;
 
-static ALWAYS_INLINE bool pass_string(Json *json, JsonValue *value) {
-    const char *start = json->at + 1, *at = start;
-    for (;; at += 2) {
-        at = find_quote_or_backslash(at, json->end);
-        if (at == json->end) return fail(json);
-        if (LIKELY(*at == '"')) break;
-        if (!escape_is_valid(json, at + 1)) return fail(json);
-        value->escaped = true;
+    if (count == 1) { /* the usual case gets a loop of its own */
+        found->kind = JSON_NULL;
+        return after_members(&json, at, true, (SoughtMembers){arena, names, 1, found});
     }
-    value->text = (Str){start, (size_t)(at - start)};
-    json->at = at + 1;
-    return true;
+    for (size_t i = 0; i < count; i++) found[i].kind = JSON_NULL;
+    return after_members(&json, at, true, (SoughtMembers){arena, names, count, found});
 }
 
-static ALWAYS_INLINE bool pass_number(Json *json) {
-    Str rest = {json->at, (size_t)(json->end - json->at)};
-    text_take_char(&rest, '-');
-    if (!text_take_char(&rest, '0') && text_take_digits(&rest).len == 0) return fail(json);
-    if (text_take_char(&rest, '.') && text_take_digits(&rest).len == 0) return fail(json);
-    if (text_take_char(&rest, 'e') || text_take_char(&rest, 'E')) {
-        text_take_sign(&rest);
-        if (text_take_digits(&rest).len == 0) return fail(json);
-    }
-    json->at = rest.ptr;
-    return true;
+/* Reading step by step. */
+
+static bool move_to(Json *json, const char *at) {
+    if (at) json->at = at;
+    return at;
 }
 
-static bool pass_word(Json *json, Str word) {
-    if (!str_starts_with((Str){json->at, (size_t)(json->end - json->at)}, word)) return fail(json);
-    json->at += word.len;
-    return true;
+JsonKind json_peek(Json *json) {
+    return kind_of(next_char(json, &json->at));
+}
+
+JsonValue json_value(Json *json) {
+    JsonValue value = {.kind = JSON_INVALID};
+    move_to(json, after_value(json, json->at, &value));
+    return value;
 }
 
 bool json_enter(Json *json, JsonKind kind) {
     if (json_peek(json) != kind) return false;
-    if (++json->depth > LIMIT_TYPE_DEPTH) return fail(json);
+    if (++json->depth > LIMIT_TYPE_DEPTH) return fail(json, json->at);
     json->at++;
     json->entered = true;
     return true;
@@ -104,7 +198,8 @@ bool json_enter(Json *json, JsonKind kind) {
 static ALWAYS_INLINE bool next_member(Json *json, char closing) {
     bool first = json->entered;
     json->entered = false;
-    if (next_char(json) != closing) return first ? !json->failed : expect(json, ',');
+    if (next_char(json, &json->at) != closing)
+        return first ? !json->failed : move_to(json, after_char(json, json->at, ','));
     json->at++;
     json->depth--;
     return false;
@@ -115,38 +210,11 @@ bool json_next_item(Json *json) {
 }
 
 bool json_next_key(Json *json, JsonValue *key) {
-    *key = (JsonValue){.kind = JSON_STRING};
-    if (!next_member(json, '}')) return false;
-    return next_char(json) == '"' ? pass_string(json, key) && expect(json, ':') : fail(json);
-}
-
-static bool pass_container(Json *json, JsonKind kind) {
-    if (!json_enter(json, kind)) return false;
-    for (JsonValue key; kind == JSON_ARRAY ? json_next_item(json) : json_next_key(json, &key);) json_value(json);
-    return !json->failed;
-}
-
-JsonValue json_value(Json *json) {
-    char first = next_char(json);
-    JsonValue value = {.kind = kind_of(first), .text = {json->at, 0}};
-    bool passed = false;
-    switch (value.kind) {
-    case JSON_STRING: return pass_string(json, &value) ? value : (JsonValue){.kind = JSON_INVALID};
-    case JSON_NUMBER: passed = pass_number(json); break;
-    case JSON_NULL: passed = pass_word(json, STR("null")); break;
-    case JSON_BOOLEAN: passed = pass_word(json, first == 't' ? STR("true") : STR("false")); break;
-    case JSON_ARRAY:
-    case JSON_OBJECT: passed = pass_container(json, value.kind); break;
-    case JSON_INVALID: fail(json); break;
-    }
-
-    if (!passed) return (JsonValue){.kind = JSON_INVALID};
-    value.text.len = (size_t)(json->at - value.text.ptr);
-    return value;
+    return next_member(json, '}') && move_to(json, after_key(json, json->at, key));
 }
 
 bool json_finish(Json *json) {
-    next_char(json);
+    next_char(json, &json->at);
     return !json->failed && json->at == json->end;
 }
 

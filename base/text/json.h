@@ -18,7 +18,7 @@ typedef struct {
     int depth;    /* arrays and objects entered and not yet left, at most LIMIT_TYPE_DEPTH */
     bool entered; /* the last thing read was an opening bracket */
     bool failed;
-    bool lenient; /* set it to let a backslash escape any character, as get_json_object does */
+    bool lenient; /* a backslash may escape any character, as in get_json_object */
 } Json;
 
 typedef struct {
@@ -29,6 +29,12 @@ typedef struct {
 
 static inline Json json_start(Str text) {
     return (Json){.at = text.ptr, .end = text.len ? text.ptr + text.len : text.ptr};
+}
+
+static inline Json json_start_lenient(Str text) {
+    Json json = json_start(text);
+    json.lenient = true;
+    return json;
 }
 
 /* The kind of the next value, judged by its first character. */
@@ -43,6 +49,10 @@ bool json_next_item(Json *json);
 bool json_next_key(Json *json, JsonValue *key);
 /* Whether all was well formed and only white space is left. */
 bool json_finish(Json *json);
+
+/* Finds the last member of each name in one lenient pass over an object; JSON_NULL where there is none. False if the
+ * text does not start with a well-formed object. The arena is used only for keys with escapes. */
+bool json_find_members(Arena *arena, Str object, const Str *names, size_t count, JsonValue *found);
 
 /* Decodes the escapes in the text of a string that the scanner has passed over. */
 Str json_unescape(Arena *arena, Str text);

@@ -1,42 +1,14 @@
 #include "base/text/utf8.h"
 
-#include "base/types/number.h"
-
 #include <utf8proc.h>
 
 /* The bytes at the front that are ASCII. */
 static size_t ascii_bytes(Str text) {
-    size_t at = 0;
-    for (uint64_t words[2]; at + sizeof words <= text.len; at += sizeof words) {
-        memcpy(words, text.ptr + at, sizeof words);
-        if ((words[0] | words[1]) & WORD_OF(0x80)) break;
+    for (size_t at = 0; at < text.len; at += BYTE_BLOCK) {
+        uint32_t others = byte_block_not_ascii(byte_block_at(text, at));
+        if (others) return at + (size_t)__builtin_ctz(others);
     }
-    while (at < text.len && (text.ptr[at] & 0x80) == 0) at++;
-    return at;
-}
-
-/* The last piece that is read overlaps the one before, so that no loop goes byte by byte. */
-bool utf8_is_ascii(Str text) {
-    uint64_t bits = 0;
-    if (text.len >= sizeof bits) {
-        for (size_t at = 0; at + sizeof bits < text.len; at += sizeof bits) bits |= word_at(text.ptr + at);
-        bits |= word_at(text.ptr + text.len - sizeof bits);
-    } else if (text.len >= 4) {
-        uint32_t front, back;
-        memcpy(&front, text.ptr, 4);
-        memcpy(&back, text.ptr + text.len - 4, 4);
-        bits = front | back;
-    } else if (text.len) {
-        bits = (uint8_t)(text.ptr[0] | text.ptr[text.len / 2] | text.ptr[text.len - 1]);
-    }
-    return (bits & WORD_OF(0x80)) == 0;
-}
-
-size_t utf8_length(Str text) {
-    if (utf8_is_ascii(text)) return text.len;
-    size_t count = 0;
-    for (size_t at = 0; at < text.len; at++) count += utf8_starts_character(text.ptr[at]);
-    return count;
+    return text.len;
 }
 
 Str utf8_prefix(Str text, size_t count) {
@@ -65,7 +37,7 @@ size_t utf8_valid_bytes(Str text) {
 }
 
 Str utf8_repair(Arena *arena, Str text) {
-    if (LIKELY(utf8_is_ascii(text)) || utf8_valid_bytes(text) == text.len) return text;
+    if (utf8_valid_bytes(text) == text.len) return text;
     Buffer out = {.arena = arena};
     while (text.len) {
         /* A sequence that is cut short gives one U+FFFD. Its first byte has a high bit for each byte that it needs. */
@@ -80,14 +52,14 @@ Str utf8_repair(Arena *arena, Str text) {
     return buffer_str(&out);
 }
 
-int32_t utf8_take(Str *text) {
+int32_t utf8_take_multibyte(Str *text) {
     int32_t code_point;
     ptrdiff_t size = decode(*text, &code_point);
     *text = str_slice(*text, size < 0 ? 1 : (size_t)size, text->len);
     return size < 0 ? 0xfffd : code_point;
 }
 
-void utf8_add(Buffer *out, int32_t code_point) {
+void utf8_add_multibyte(Buffer *out, int32_t code_point) {
     uint8_t *room = (uint8_t *)buffer_reserve(out, 4);
     out->len += (size_t)utf8proc_encode_char(code_point, room);
 }

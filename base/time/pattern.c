@@ -89,6 +89,7 @@ Error *time_pattern_compile(Arena *arena, Str text, TimeStyle style, const TimeP
         PatternPart *next = &pattern->parts.at[i - 1];
         if (next->is_number && next[-1].is_number) next[-1].reserved = next->count + next->reserved;
     }
+    pattern->layout = time_layout_of(arena, pattern);
     *out = pattern;
     return NULL;
 }

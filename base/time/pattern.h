@@ -25,6 +25,12 @@ bool time_pattern_has_lone_u(const TimePattern *pattern);
 /* Adds a timestamp, which is a time on the zone's clocks. `utc` is the seconds of the same instant. */
 void time_pattern_format(const TimePattern *pattern, Buffer *out, Int128 local, const Zone *zone, int64_t utc);
 
+/* Whether each of its parts has a fixed place, as in "dd/MM/yyyy". */
+bool time_pattern_has_layout(const TimePattern *pattern);
+/* Prints many local times, given in seconds, by such a pattern. The result is the first text, and the others follow it
+ * with the same length. Its ptr is NULL if a year does not have four digits. */
+Str time_pattern_format_all(const TimePattern *pattern, Arena *arena, const int64_t *times, size_t count);
+
 typedef struct {
     Int128 local;  /* what the text leaves out is taken from 1970-01-01 00:00:00 */
     bool has_date; /* the text has a whole date, or the style needs none */

@@ -42,20 +42,7 @@ static int64_t number_of(const TimeParts *at, const PatternPart *part) {
     }
 }
 
-static void add_two_digits(Buffer *out, uint32_t value) {
-    char *next = buffer_reserve(out, 2);
-    next[0] = (char)('0' + value / 10);
-    next[1] = (char)('0' + value % 10);
-    out->len += 2;
-}
-
 static void add_number(Buffer *out, const TimePattern *pattern, const PatternPart *part, int64_t value) {
-    if ((part->count == 2 && (uint64_t)value < 100) ||
-        (part->count == 4 && (uint64_t)value < 10000)) { /* as most are */
-        if (part->count == 4) add_two_digits(out, (uint32_t)value / 100);
-        add_two_digits(out, (uint32_t)value % 100);
-        return;
-    }
     bool is_year = part->letter == 'y' || part->letter == 'u' || part->letter == 'Y';
     if (is_year && part->count == 2) value = llabs(value) % 100;
     char *next = buffer_reserve(out, PRINT_BYTES + 1);

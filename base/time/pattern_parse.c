@@ -199,7 +199,7 @@ static bool resolve_time(const ParsedFields *fields, TimeStyle style, int64_t da
            (seconds < SECONDS_PER_DAY || (seconds == SECONDS_PER_DAY && style == TIME_SMART));
 }
 
-bool time_pattern_parse(const TimePattern *pattern, Str text, ParsedTime *out) {
+static bool read_parts(const TimePattern *pattern, Str text, ParsedTime *out) {
     ParsedFields fields = {.rest = text,
                            .values = {[FIELD_YEAR] = 1970, [FIELD_MONTH] = 1, [FIELD_DAY] = 1, [FIELD_WEEK] = 1}};
     size_t next = 0;
@@ -213,4 +213,11 @@ bool time_pattern_parse(const TimePattern *pattern, Str text, ParsedTime *out) {
     out->has_date |= pattern->style == TIME_SIMPLE;
     out->zone = fields.zone;
     return resolve_time(&fields, pattern->style, date, &out->local);
+}
+
+bool time_pattern_parse(const TimePattern *pattern, Str text, ParsedTime *out) {
+    int64_t seconds;
+    if (!time_layout_parse(pattern->layout, text, &seconds)) return read_parts(pattern, text, out);
+    *out = (ParsedTime){timestamp_make(seconds, 0), .has_date = true};
+    return true;
 }

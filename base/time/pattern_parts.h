@@ -17,8 +17,16 @@ typedef struct {
     size_t reserved; /* of a number: the digits of the numbers that follow with nothing between, as in "yyyyMMdd" */
 } PatternPart;
 
+typedef struct TimeLayout TimeLayout;
+
 struct TimePattern {
     TimeStyle style;
     LIST(PatternPart) parts;
-    int64_t century_start; /* TIME_SIMPLE reads a year of two digits as in the hundred years from this date */
+    const TimeLayout *layout; /* may be NULL */
+    int64_t century_start;    /* TIME_SIMPLE reads a year of two digits as in the hundred years from this date */
 };
+
+/* pattern_layout.c: a quicker way with patterns whose parts all have a fixed place. NULL for any other pattern. */
+const TimeLayout *time_layout_of(Arena *arena, const TimePattern *pattern);
+/* False leaves the text to the general code. */
+bool time_layout_parse(const TimeLayout *layout, Str text, int64_t *seconds);

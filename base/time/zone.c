@@ -47,6 +47,10 @@ static const Period *period_at(const Zone *zone, int64_t time, bool is_local) {
     return first;
 }
 
+bool zone_is_utc(const Zone *zone) {
+    return zone->periods.count == 1 && zone->periods.at[0].offset == 0;
+}
+
 int64_t zone_to_local(const Zone *zone, int64_t utc) {
     return utc + period_at(zone, utc, false)->offset;
 }

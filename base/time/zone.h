@@ -18,6 +18,8 @@ const Zone *zone_find_written(Arena *arena, Str text);
 /* The seconds east of UTC in "Z", "UTC", "GMT+8" or "-05:00". */
 bool zone_parse_offset(Str text, int64_t *out);
 
+/* Whether its clocks always show UTC, so that nothing need be converted. */
+bool zone_is_utc(const Zone *zone);
 int64_t zone_to_local(const Zone *zone, int64_t utc);
 /* As in java.time, a local time that the clocks skip or repeat is read with the offset from before the change. */
 int64_t zone_to_utc(const Zone *zone, int64_t local);

@@ -1,12 +1,13 @@
 #include "engine/functions/cast.h"
 
+#include "base/text/byte_block.h"
 #include "base/types/convert.h"
 #include "base/types/datetime.h"
 #include "base/types/decimal.h"
 #include "engine/functions/builtins.h"
-#include "engine/functions/kernel.h"
 #include "engine/functions/math/narrowing.h"
 #include "engine/functions/resolve.h"
+#include "storage/formats/serde/column_parser.h"
 
 #include <math.h>
 
@@ -168,16 +169,45 @@ static bool text_to_scalar(const Cast *cast, size_t row) {
     return cell_parse(cast->to, row, str_trim(cell_str(&cast->from, row)));
 }
 
+/* Parses the texts of the usual shape all at once, as the scan of a text file does, and returns the rows of the rest.
+ * Rows that are not chosen count as empty texts, and become NULL. */
+static Selection parse_together(const Cast *cast) {
+    enum { DATE_BYTES = sizeof "2020-01-02" - 1, LEAST_ROWS = 8, MOST_ROWS = 1 << 16 };
+    const size_t count = cast->to->capacity, width = column_parser_words(cast->target);
+    if (width == 0 || count < LEAST_ROWS || count > MOST_ROWS || cast->rows.count < count / 4) return cast->rows;
+
+    const Vector from = cast->from;
+    uint32_t *lengths = ARENA_ARRAY(cast->arena, uint32_t, count);
+    uint64_t *words = ARENA_ARRAY(cast->arena, uint64_t, count * width + TIMESTAMP_WORDS);
+    FOR_EACH_ROW (row, cast->rows) {
+        Str text = cell_str(&from, row);
+        if (text.len) byte_block_store((char *)(words + row * width), byte_block_at(text, 0));
+        bool has_time = width == DATE_WORDS && text.len > DATE_BYTES && text.ptr[DATE_BYTES] == ' ';
+        lengths[row] = has_time ? DATE_BYTES : (uint32_t)MIN_OF(text.len, (size_t)INT32_MAX);
+    }
+    return column_parser_run(cast->to, words, lengths, NO_NULL_MARKER);
+}
+
 static bool to_text(const Cast *cast, size_t row) {
-    Str text;
-    if (cast->source->phys == PHYS_STR)
-        text = cell_str(&cast->from, row);
-    else if (cast->source->kind == TYPE_BOOLEAN)
-        text = cell_int(&cast->from, row) ? STR("TRUE") : STR("FALSE");
-    else
-        text = cell_text(cast->arena, &cast->from, row);
+    Str text = cast->source->phys == PHYS_STR ? cell_str(&cast->from, row)
+               : cell_int(&cast->from, row)   ? STR("TRUE")
+                                              : STR("FALSE");
     cast->to->strs[row] = text_fit(cast->target, text);
     return true;
+}
+
+/* The values are printed as the lines of one text. */
+static void print_together(const Cast *cast) {
+    size_t count = cast->rows.count, *ends = arena_alloc(cast->arena, count * sizeof *ends), start = 0;
+    Vector *values = vector_gather(cast->arena, &cast->from, cast->rows.rows, count);
+    Buffer lines = {.arena = cast->arena};
+    batch_print(cast->arena, &(Batch){count, 1, &values}, '\n', STR(""), &lines, ends);
+
+    FOR_EACH_ROW (row, cast->rows) {
+        Str text = str_slice(buffer_str(&lines), start, *ends - 1);
+        cast->to->strs[row] = cast->target->length ? text_fit(cast->target, text) : text;
+        start = *ends++;
+    }
 }
 
 /* Only a char gets here, and it keeps its padding. */
@@ -198,10 +228,12 @@ static bool decimal_holds(Arena *arena, const Type *target, const Type *source) 
 }
 
 static void cast_from_text(const Cast *cast) {
+    Cast rest = *cast;
+    rest.rows = parse_together(cast);
     switch (cast->target->kind) {
-    case TYPE_BOOLEAN: convert(cast, text_to_boolean); break;
-    case TYPE_TIMESTAMP: convert(cast, text_to_timestamp); break;
-    default: convert(cast, text_to_scalar);
+    case TYPE_BOOLEAN: convert(&rest, text_to_boolean); break;
+    case TYPE_TIMESTAMP: convert(&rest, text_to_timestamp); break;
+    default: convert(&rest, text_to_scalar);
     }
 }
 
@@ -237,8 +269,10 @@ static void cast_from_number(const Cast *cast) {
 static void cast_scalars(const Cast *cast) {
     if (cast->target->kind == TYPE_BINARY)
         convert(cast, to_binary);
-    else if (type_is_text(cast->target))
+    else if (type_is_text(cast->target) && (cast->source->phys == PHYS_STR || cast->source->kind == TYPE_BOOLEAN))
         convert(cast, to_text);
+    else if (type_is_text(cast->target))
+        print_together(cast);
     else if (cast->source->phys == PHYS_STR)
         cast_from_text(cast);
     else if (cast->source->kind != TYPE_DATE)

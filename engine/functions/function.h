@@ -29,6 +29,7 @@ typedef struct {
     Arena *scratch;      /* lasts as long as the batch: strings and items of the result go here */
     Arena *worker_arena; /* lasts as long as the worker */
     void **state;        /* the kernel's own, for this expression on this worker; starts NULL */
+    size_t work;         /* for call_check_interrupt */
 } Call;
 
 /* A call being bound. The arguments are already cast as the signature says, and folded if constant. */

@@ -3,6 +3,7 @@
  * Any other kernel is a FOR_EACH_ROW over call->rows. */
 #pragma once
 
+#include "base/interrupt.h"
 #include "engine/functions/coerce.h"
 #include "engine/functions/function.h"
 
@@ -34,6 +35,14 @@ static ALWAYS_INLINE Error *map_strs_to_int(Call *call, int64_t (*f)(Str, Str)) 
     const Vector a = *call->args[0], b = *call->args[1];
     FOR_EACH_ROW (row, call->rows) call->out->ints[row] = f(cell_str(&a, row), cell_str(&b, row));
     return NULL;
+}
+
+/* For a loop that large values can keep busy for seconds. `work` is about the bytes or items that one step handles. */
+static inline Error *call_check_interrupt(Call *call, size_t work) {
+    enum { WORK_BETWEEN_CHECKS = 1 << 20 };
+    if (LIKELY((call->work += work) < WORK_BETWEEN_CHECKS)) return NULL;
+    call->work = 0;
+    return interrupt_check();
 }
 
 /* For a kernel that copies its arguments into arrays or maps: refuses more than LIMIT_ARRAY_ITEMS in a batch, counting

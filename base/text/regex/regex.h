@@ -19,9 +19,14 @@ MUST_USE Error *regex_compile(Arena *arena, Str pattern, unsigned flags, const R
 size_t regex_group_count(const Regex *regex);
 /* The number of the group (?<name>...), or STR_NOT_FOUND. */
 size_t regex_group_named(const Regex *regex, Str name);
+/* The only text that it matches, if the pattern is that plain; else empty. */
+Str regex_literal(const Regex *regex);
+/* An ASCII character that a text must have, in one case or the other, to hold a match; -1 if none is known. */
+int regex_required_byte(const Regex *regex);
 
 RegexMatcher *regex_matcher_create(Arena *arena, const Regex *regex);
-/* Looks for the first match that starts at or after text.ptr[from]. Fails past LIMIT_REGEX_STEPS. */
+/* Looks for the first match that starts at or after text.ptr[from]. Fails past LIMIT_REGEX_STEPS, or if the
+ * statement is interrupted. */
 MUST_USE Error *regex_matcher_find(RegexMatcher *matcher, Str text, size_t from, bool *found);
 /* Looks for the match after the one just found, as Java's find() does. */
 MUST_USE Error *regex_matcher_find_next(RegexMatcher *matcher, bool *found);

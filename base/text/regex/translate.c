@@ -164,6 +164,7 @@ static void add_back_reference(Translator *translator, char first, Buffer *out) 
 /* The escapes that are not one character, after the backslash. */
 static MatchLength add_special_escape(Translator *translator, Buffer *out) {
     char letter = (char)translator_next(translator);
+    translator->result.has_search_anchor |= letter == 'G';
     switch (letter) {
     case 'b':
     case 'B': add_word_boundary(translator, letter == 'B', out); break;
@@ -264,6 +265,7 @@ static MatchLength add_sequence(Translator *translator, Buffer *out) {
     MatchLength total = {0, 0};
     for (int32_t next; (next = translator_peek(translator)) != PATTERN_END && next != '|' && next != ')';) {
         size_t start = out->len;
+        translator->atoms++;
         MatchLength length = add_atom(translator, out);
         if (out->len > start) length = add_quantifier(translator, length, start, out);
         total =
@@ -311,7 +313,10 @@ Error *regex_translate(Arena *arena, Str pattern, unsigned flags, RegexTranslati
                                       (flags & REGEX_IGNORE_CASE ? JAVA_IGNORE_CASE : 0)};
     Buffer source = {.arena = arena};
     buffer_add(&source, flags & REGEX_WHOLE ? STR("\\A(?:") : STR("(?:"));
-    add_alternatives(&translator, &source);
+    MatchLength length = add_alternatives(&translator, &source);
+    translator.result.is_one_class = !flags && translator.atoms == 1 &&
+                                     str_find(pattern, STR("\\R")) == STR_NOT_FOUND && length.least == 1 &&
+                                     (length.most == 1 || length.most == UNBOUNDED);
     buffer_add(&source, flags & REGEX_WHOLE ? STR(")\\z") : STR(")"));
     if (translator.rest.len) translator_fail(&translator, ERROR_DATA, "a ) closes nothing");
     if (translator.has_low_surrogate && !translator.has_supplementary)

@@ -28,6 +28,8 @@ typedef struct {
     Str source;
     StrList group_names; /* one for each capturing group; empty if it has no name */
     bool has_callouts;
+    bool has_search_anchor; /* \G, which matches where the search began */
+    bool is_one_class;      /* all that it has is one character or class, perhaps with a +, as in [,;] or \s+ */
 } RegexTranslation;
 
 /* The flags are those of regex.h. An error's message gives only the reason. */

@@ -22,7 +22,7 @@ typedef struct {
     Str rest; /* of the pattern */
     unsigned flags;
     int depth, lookbehind_depth;
-    size_t highest_reference, iteration_groups;
+    size_t highest_reference, iteration_groups, atoms;
     bool has_low_surrogate, has_supplementary;
     Error *error; /* the first; once it is set nothing is left to read, so every loop ends */
     RegexTranslation result;

@@ -1,4 +1,5 @@
 /* extremes.c: min, max and any_value, which keep one of the values that they see. */
+#include "base/text/find.h"
 #include "engine/functions/aggregate/aggregate_internal.h"
 
 /* Also the sign that comparing a better value with the kept one has. */
@@ -46,7 +47,7 @@ static ALWAYS_INLINE int compare_with_kept(Phys phys, Keep keep, const Vector *i
     case PHYS_INT: return (cell_int(in, row) > kept->integer) - (cell_int(in, row) < kept->integer);
     case PHYS_DOUBLE: return double_compare(cell_double(in, row), kept->real);
     case PHYS_INT128: return (cell_int128(in, row) > *kept->wide) - (cell_int128(in, row) < *kept->wide);
-    case PHYS_STR: return str_compare(cell_str(in, row), (Str){kept->bytes, kept->length});
+    case PHYS_STR: return text_compare(cell_str(in, row), (Str){kept->bytes, kept->length});
     default: return compare_nested(keep, in, row, kept->nested, 0);
     }
 }

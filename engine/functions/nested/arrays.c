@@ -1,12 +1,8 @@
 /* arrays.c: searching, filtering, combining and sorting arrays. */
-#include "base/buffer.h"
-#include "base/limits.h"
 #include "base/types/convert.h"
 #include "engine/functions/builtins.h"
-#include "engine/functions/kernel.h"
 #include "engine/functions/nested/value_set.h"
-
-#include <stdlib.h>
+#include "engine/functions/text/string_kernel.h"
 
 #define FOR_EACH_ITEM(item, range)                                                                                     \
     for (size_t item = (range).start; item < (size_t)(range).start + (range).count; item++)
@@ -115,38 +111,37 @@ static Error *bind_join(Binding *binding) {
     return NULL;
 }
 
-static Error *array_join(Call *call) {
+static Error *array_join(Call *call, size_t row, Buffer *out) {
     const Vector *items = call->args[0]->children[0];
-    FOR_EACH_ROW (row, call->rows) {
-        Range range = cell_range(call->args[0], row);
-        Buffer text = {.arena = call->scratch};
-        Str separator = {0};
-        FOR_EACH_ITEM (item, range) {
-            if (cell_is_null(items, item) && call->arg_count < 3) continue;
-            buffer_add(&text, separator);
-            if (cell_is_null(items, item))
-                buffer_add(&text, cell_str(call->args[2], row));
-            else
-                add_java_text(&text, items, item);
-            separator = cell_str(call->args[1], row);
-            if (text.len > LIMIT_VALUE_BYTES)
-                return error_new(ERROR_LIMIT, "array_join would make a string of over %zu bytes", LIMIT_VALUE_BYTES);
-        }
-        call->out->strs[row] = buffer_str(&text);
-        if (range.count == 0) cell_set_null(call->out, row);
+    Range range = cell_range(call->args[0], row);
+    if (range.count == 0) return string_set_null(call, row);
+
+    size_t start = out->len;
+    Str separator = {0};
+    FOR_EACH_ITEM (item, range) {
+        if (cell_is_null(items, item) && call->arg_count < 3) continue;
+        buffer_add(out, separator);
+        if (cell_is_null(items, item))
+            buffer_add(out, arg_str(call, 2, row));
+        else
+            add_java_text(out, items, item);
+        separator = arg_str(call, 1, row);
+        TRY(string_check_size(call, out->len - start));
+        TRY(call_check_interrupt(call, 1));
     }
     return NULL;
 }
+STRING_KERNEL(array_join)
 
 /* Functions whose result is some of the first array's items. Each lists, for one row, the items that it picks. */
 
 typedef LIST(uint32_t) ItemSelection;
 
-static Error *pick_items(Call *call, void (*pick)(const Call *call, size_t row, Range range, ItemSelection *picks)) {
+static Error *pick_items(Call *call, Error *(*pick)(Call *call, size_t row, Range range, ItemSelection *picks)) {
     ItemSelection picks = {0};
     FOR_EACH_ROW (row, call->rows) {
         size_t start = picks.count;
-        pick(call, row, cell_range(call->args[0], row), &picks);
+        TRY(pick(call, row, cell_range(call->args[0], row), &picks));
         call->out->ranges[row] = (Range){(uint32_t)start, (uint32_t)(picks.count - start)};
     }
     call->out->children[0] = vector_gather(call->scratch, call->args[0]->children[0], picks.at, picks.count);
@@ -155,21 +150,23 @@ static Error *pick_items(Call *call, void (*pick)(const Call *call, size_t row, 
 }
 
 /* Leaves out the second argument, or without one, NULL. */
-static void pick_others(const Call *call, size_t row, Range range, ItemSelection *picks) {
+static Error *pick_others(Call *call, size_t row, Range range, ItemSelection *picks) {
     const Vector *items = call->args[0]->children[0];
     FOR_EACH_ITEM (item, range)
         if (call->arg_count > 1 ? cell_compare(items, item, call->args[1], row) != 0 : !cell_is_null(items, item))
             LIST_PUSH(call->scratch, picks, (uint32_t)item);
+    return call_check_interrupt(call, range.count);
 }
 
 static Error *array_remove(Call *call) {
     return pick_items(call, pick_others);
 }
 
-static void pick_slice(const Call *call, size_t row, Range range, ItemSelection *picks) {
+static Error *pick_slice(Call *call, size_t row, Range range, ItemSelection *picks) {
     int64_t start = cell_int(call->args[1], row), end = start + cell_int(call->args[2], row);
-    if (start < 0 || end > range.count) return;
+    if (start < 0 || end > range.count) return NULL;
     for (int64_t k = start; k < end; k++) LIST_PUSH(call->scratch, picks, range.start + (uint32_t)k);
+    return NULL;
 }
 
 static Error *array_slice(Call *call) {
@@ -177,26 +174,32 @@ static Error *array_slice(Call *call) {
 }
 
 /* Picks each item once: if there is a second array, only those that are in it, or only those that are not. */
-static void pick_once(const Call *call, size_t row, Range range, ItemSelection *picks, bool shared) {
+static Error *pick_once(Call *call, size_t row, Range range, ItemSelection *picks, bool shared) {
     Arena *arena = call->scratch;
     const Vector *items = call->args[0]->children[0];
     Range other = call->arg_count > 1 ? cell_range(call->args[1], row) : (Range){0};
     ValueSet seen = value_set_create(arena, items->type, range.count, 2);
     ValueSet others = value_set_create(arena, items->type, other.count, 2);
-    FOR_EACH_ITEM (item, other) value_set_add(PHYS_LIST, arena, &others, call->args[1]->children[0], item);
+    FOR_EACH_ITEM (item, other) {
+        value_set_add(PHYS_LIST, arena, &others, call->args[1]->children[0], item);
+        TRY(call_check_interrupt(call, 1));
+    }
 
-    FOR_EACH_ITEM (item, range)
+    FOR_EACH_ITEM (item, range) {
         if (value_set_has(PHYS_LIST, &others, items, item) == shared &&
             value_set_add(PHYS_LIST, arena, &seen, items, item))
             LIST_PUSH(arena, picks, (uint32_t)item);
+        TRY(call_check_interrupt(call, 1));
+    }
+    return NULL;
 }
 
-static void pick_unshared(const Call *call, size_t row, Range range, ItemSelection *picks) {
-    pick_once(call, row, range, picks, false);
+static Error *pick_unshared(Call *call, size_t row, Range range, ItemSelection *picks) {
+    return pick_once(call, row, range, picks, false);
 }
 
-static void pick_shared(const Call *call, size_t row, Range range, ItemSelection *picks) {
-    pick_once(call, row, range, picks, true);
+static Error *pick_shared(Call *call, size_t row, Range range, ItemSelection *picks) {
+    return pick_once(call, row, range, picks, true);
 }
 
 static Error *array_except(Call *call) {
@@ -235,29 +238,42 @@ static Error *bind_sort_by(Binding *binding) {
     return NULL;
 }
 
-static int compare_items(const void *left, const void *right, void *context) {
-    const Call *call = context;
+static bool sorts_before(const Call *call, uint32_t a, uint32_t b) {
     const ArrayOrder *ordering = call->expr->prepared;
     const Vector *items = call->args[0]->children[0];
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    int order = 0;
-    if (!ordering || cell_is_null(items, a) || cell_is_null(items, b)) {
-        order = cell_compare(items, a, items, b);
-    } else {
-        for (size_t i = 0; i < ordering->fields.count && !order; i++) {
-            const Vector *field = items->children[ordering->fields.at[i]];
-            order = cell_compare(field, a, field, b);
-        }
+    if (!ordering) return cell_compare(items, a, items, b) < 0;
+
+    bool has_null = cell_is_null(items, a) || cell_is_null(items, b);
+    int order = has_null ? cell_compare(items, a, items, b) : 0;
+    for (size_t i = 0; !has_null && i < ordering->fields.count && !order; i++) {
+        const Vector *field = items->children[ordering->fields.at[i]];
+        order = cell_compare(field, a, field, b);
     }
-    if (order == 0) return (a > b) - (a < b); /* ties keep their order */
-    return (order < 0) == (ordering && ordering->descending) ? 1 : -1;
+    return ordering->descending ? order > 0 : order < 0;
 }
 
-static void pick_sorted(const Call *call, size_t row, Range range, ItemSelection *picks) {
+/* Merge sort, which keeps ties in their order and, unlike qsort, can be interrupted. `spare` has room for half. */
+static Error *sort_items(Call *call, uint32_t *items, size_t count, uint32_t *spare) {
+    if (count < 2) return NULL;
+    size_t half = count / 2;
+    TRY(sort_items(call, items, half, spare));
+    TRY(sort_items(call, items + half, count - half, spare));
+
+    memcpy(spare, items, half * sizeof *items);
+    for (size_t left = 0, right = half, to = 0; left < half; to++) {
+        items[to] = right < count && sorts_before(call, items[right], spare[left]) ? items[right++] : spare[left++];
+        TRY(call_check_interrupt(call, 1));
+    }
+    return NULL;
+}
+
+static Error *pick_sorted(Call *call, size_t row, Range range, ItemSelection *picks) {
     (void)row;
     size_t start = picks->count;
     FOR_EACH_ITEM (item, range) LIST_PUSH(call->scratch, picks, (uint32_t)item);
-    if (picks->count > start) qsort_r(picks->at + start, range.count, sizeof *picks->at, compare_items, (void *)call);
+    if (range.count < 2) return NULL;
+    uint32_t *spare = arena_alloc(call->scratch, range.count / 2 * sizeof *spare);
+    return sort_items(call, picks->at + start, range.count, spare);
 }
 
 static Error *sort_array(Call *call) {
@@ -304,7 +320,8 @@ static const Function ROWS[] = {
      .example = {"array_min(array(4, NULL, 2))", "2"}},
     {"array_max", "(array<T> a) -> T", .kernel = array_max, .help = "The greatest item that is not NULL.",
      .example = {"array_max(array(4, NULL, 2))", "4"}},
-    {"array_join", "(array a, string separator, [string for_null]) -> string", .bind = bind_join, .kernel = array_join,
+    {"array_join", "(array a, string separator, [string for_null]) -> string", .bind = bind_join,
+     .kernel = array_join_kernel,
      .help = "The items as one string; NULL if there are none. NULL items are left out, unless for_null replaces them.",
      .example = {"array_join(array(1, NULL, 3), '-', '?')", "1-?-3"}},
     {"array_compact", "(array a) -> array", .kernel = array_remove, .help = "The items that are not NULL.",

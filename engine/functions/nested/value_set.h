@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/hash.h"
+#include "base/text/find.h"
 #include "base/types/vector.h"
 
 typedef struct {
@@ -18,7 +19,7 @@ static ALWAYS_INLINE bool cells_equal(Phys phys, const Vector *a, size_t a_row, 
     case PHYS_INT: return cell_int(a, a_row) == cell_int(b, b_row);
     case PHYS_INT128: return cell_int128(a, a_row) == cell_int128(b, b_row);
     case PHYS_DOUBLE: return double_compare(cell_double(a, a_row), cell_double(b, b_row)) == 0;
-    case PHYS_STR: return str_equal(cell_str(a, a_row), cell_str(b, b_row));
+    case PHYS_STR: return text_equal(cell_str(a, a_row), cell_str(b, b_row));
     default: return cell_compare(a, a_row, b, b_row) == 0;
     }
 }

@@ -118,7 +118,7 @@ static ALWAYS_INLINE bool cell_less(Phys phys, const Vector *a, const Vector *b,
         double x = cell_double(a, row), y = cell_double(b, row);
         return !(x >= y) & (x == x); /* NaN is the greatest */
     }
-    case PHYS_STR: return str_compare(cell_str(a, row), cell_str(b, row)) < 0;
+    case PHYS_STR: return text_compare(cell_str(a, row), cell_str(b, row)) < 0;
     default: return cell_compare(a, row, b, row) < 0;
     }
 }

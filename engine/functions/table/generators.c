@@ -73,15 +73,31 @@ static const uint32_t *lay_out_items(Call *call) {
     return items;
 }
 
+/* Where each row's items follow those of the row before, as when they have just been made, they need not be moved. */
+static bool keep_layout(Call *call) {
+    const Vector list = *call->args[0];
+    Range *ranges = call->out->ranges;
+    uint32_t end = 0;
+    FOR_EACH_ROW (row, call->rows) {
+        Range range = cell_range(&list, row);
+        if (range.count && range.start != end) return false;
+        ranges[row] = (Range){end, range.count};
+        end += range.count;
+    }
+    call->out->item_count = end;
+    return true;
+}
+
 static Error *explode(Call *call) {
     const Vector *list = call->args[0];
-    const uint32_t *items = lay_out_items(call);
+    const uint32_t *items = keep_layout(call) ? NULL : lay_out_items(call);
     Vector *rows = call->out->children[0];
     size_t count = call->out->item_count, first = rows->type->child_count - list->type->child_count;
     rows->nulls = arena_zalloc(call->scratch, count);
     rows->capacity = count;
     for (size_t i = 0; i < list->type->child_count; i++)
-        rows->children[first + i] = vector_gather(call->scratch, list->children[i], items, count);
+        rows->children[first + i] =
+            items ? vector_gather(call->scratch, list->children[i], items, count) : list->children[i];
     return NULL;
 }
 
@@ -182,30 +198,28 @@ static Error *bind_tuple(Binding *binding) {
     return NULL;
 }
 
+static Str text_or_empty(const Vector *argument, size_t row) {
+    return cell_is_null(argument, row) ? STR("") : cell_str(argument, row);
+}
+
 static void set_text(Vector *column, size_t row, Str text) {
     column->strs[row] = text;
     if (!text.ptr) cell_set_null(column, row);
 }
 
 static Error *json_tuple(Call *call) {
-    JsonValue *found = ARENA_ARRAY(call->scratch, JsonValue, call->arg_count);
+    size_t count = call->arg_count - 1;
+    Str *names = ARENA_ARRAY(call->scratch, Str, count);
+    JsonValue *found = ARENA_ARRAY(call->scratch, JsonValue, count);
     FOR_EACH_ROW (row, call->rows) {
-        Json json = json_start(cell_is_null(call->args[0], row) ? STR("") : cell_str(call->args[0], row));
-        json.lenient = true;
-        for (size_t i = 1; i < call->arg_count; i++) found[i].kind = JSON_NULL;
-        bool is_object = json_enter(&json, JSON_OBJECT);
-        for (JsonValue key; is_object && json_next_key(&json, &key);) {
-            Str name = json_text(call->scratch, key);
-            JsonValue value = json_value(&json);
-            for (size_t i = 1; i < call->arg_count; i++)
-                if (!cell_is_null(call->args[i], row) && str_equal(cell_str(call->args[i], row), name))
-                    found[i] = value;
-        }
+        for (size_t i = 0; i < count; i++) names[i] = text_or_empty(call->args[i + 1], row);
+        bool is_object = json_find_members(call->scratch, text_or_empty(call->args[0], row), names, count, found);
 
         size_t item = vector_add_items(call->scratch, call->out, row, 1);
-        for (size_t i = 1; i < call->arg_count; i++)
-            set_text(columns_of(call)[i - 1], item,
-                     json.failed || found[i].kind == JSON_NULL ? (Str){0} : json_display(call->scratch, &found[i]));
+        for (size_t i = 0; i < count; i++) {
+            bool has_value = is_object && found[i].kind != JSON_NULL && !cell_is_null(call->args[i + 1], row);
+            set_text(columns_of(call)[i], item, has_value ? json_display(call->scratch, &found[i]) : (Str){0});
+        }
     }
     return NULL;
 }
@@ -213,10 +227,10 @@ static Error *json_tuple(Call *call) {
 static Error *parse_url_tuple(Call *call) {
     const Str parameter = STR("QUERY:");
     FOR_EACH_ROW (row, call->rows) {
-        Url url = cell_is_null(call->args[0], row) ? (Url){0} : url_parse(cell_str(call->args[0], row));
+        Url url = url_parse(text_or_empty(call->args[0], row));
         size_t item = vector_add_items(call->scratch, call->out, row, 1);
         for (size_t i = 1; i < call->arg_count; i++) {
-            Str name = cell_is_null(call->args[i], row) ? STR("") : cell_str(call->args[i], row);
+            Str name = text_or_empty(call->args[i], row);
             set_text(columns_of(call)[i - 1], item,
                      str_starts_with(name, parameter) ? url_parameter(&url, str_slice(name, parameter.len, name.len))
                                                       : url_part(&url, name));

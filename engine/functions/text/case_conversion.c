@@ -2,7 +2,7 @@
 #include "base/text/scan.h"
 #include "base/text/unicode.h"
 #include "engine/functions/builtins.h"
-#include "engine/functions/text/find.h"
+#include "engine/functions/resolve.h"
 #include "engine/functions/text/string_kernel.h"
 
 #include <utf8proc.h>
@@ -14,38 +14,37 @@ static Error *bind_case(Binding *binding) {
     return binding_cast(binding, 0, type_of(TYPE_STRING));
 }
 
-typedef struct {
-    uint64_t first; /* of the 26 letters to flip */
-    uint64_t seen;  /* the bits of all the words */
-} CaseFlip;
-
-/* Right only for ASCII, where adding to a byte cannot carry into the next. */
-static inline uint64_t flip_case(uint64_t word, void *with) {
-    CaseFlip *flip = with;
-    flip->seen |= word;
-    uint64_t from_first = word + WORD_OF(0x80 - flip->first), past_last = from_first - WORD_OF(26);
-    return word ^ (from_first & ~past_last & TOP_BITS) >> 2;
+/* `range` is the first and the last of the letters to flip. */
+static inline ByteLanes flip_case(ByteLanes bytes, const char range[2]) {
+    return bytes ^ ((bytes >= (int8_t)range[0]) & (bytes <= (int8_t)range[1]) & ('a' - 'A'));
 }
 
-static ALWAYS_INLINE void add_in_case(Buffer *out, Str text, bool upper) {
-    CaseFlip flip = {upper ? 'a' : 'A', 0};
-    string_add_mapped(out, text, flip_case, &flip);
-    if (!(flip.seen & TOP_BITS)) return;
-    out->len -= text.len;
-    (upper ? unicode_add_upper : unicode_add_lower)(out, text);
-}
+/* The ASCII letters of all rows are changed at once. The rows that have other characters are then done again. */
+static ALWAYS_INLINE Error *change_case(Call *call, const char range[2], void (*add)(Buffer *out, Str text)) {
+    string_kernel_map(call, flip_case, range);
+    Str *results = call->out->strs, last = results[call->rows.rows[call->rows.count - 1]];
+    const char *first = results[call->rows.rows[0]].ptr;
+    if (utf8_is_ascii((Str){first, (size_t)(last.ptr - first) + last.len})) return NULL;
 
-static inline Error *upper(Call *call, size_t row, Buffer *out) {
-    add_in_case(out, arg_str(call, 0, row), true);
+    FOR_EACH_ROW (row, call->rows) {
+        if (utf8_is_ascii(results[row])) continue;
+        Buffer changed = {.arena = call->scratch};
+        buffer_reserve(&changed, results[row].len);
+        add(&changed, arg_str(call, 0, row));
+        results[row] = buffer_str(&changed);
+        TRY(string_check_size(call, changed.len));
+        TRY(call_check_interrupt(call, changed.len));
+    }
     return NULL;
 }
-STRING_KERNEL(upper)
 
-static inline Error *lower(Call *call, size_t row, Buffer *out) {
-    add_in_case(out, arg_str(call, 0, row), false);
-    return NULL;
+static Error *upper(Call *call) {
+    return change_case(call, "az", unicode_add_upper);
 }
-STRING_KERNEL(lower)
+
+static Error *lower(Call *call) {
+    return change_case(call, "AZ", unicode_add_lower);
+}
 
 /* As Character.isWhitespace, which leaves out the spaces that do not break a line. */
 static bool is_space(int32_t letter) {
@@ -55,14 +54,20 @@ static bool is_space(int32_t letter) {
            letter != 0x202f;
 }
 
+/* The letters are made small first. */
+static Error *bind_initcap(Binding *binding) {
+    const Expr **text = &binding->call->args.at[0];
+    TRY(binding_cast(binding, 0, type_of(TYPE_STRING)));
+    return resolve_builtin(binding->context, (*text)->span, "lower", binding->call->args, text);
+}
+
 static Error *initcap(Call *call, size_t row, Buffer *out) {
-    Buffer small = {.arena = call->scratch};
-    add_in_case(&small, arg_str(call, 0, row), false);
     bool starts_word = true;
-    for (Str rest = buffer_str(&small); rest.len;) {
+    for (Str rest = arg_str(call, 0, row); rest.len;) {
         int32_t letter = utf8_take(&rest);
         utf8_add(out, starts_word ? unicode_title(letter) : letter);
         starts_word = is_space(letter);
+        TRY(call_check_interrupt(call, 1));
     }
     return NULL;
 }
@@ -155,6 +160,7 @@ static Error *sentences(Call *call) {
         for (take_gap(&rest); rest.len;) {
             size_t word = vector_add_items(call->scratch, sentence_list, sentence, 1);
             sentence_list->children[0]->strs[word] = take_word(&rest);
+            TRY(call_check_interrupt(call, sentence_list->children[0]->strs[word].len));
             if (take_gap(&rest) && rest.len) sentence = vector_add_items(call->scratch, call->out, row, 1);
         }
     }
@@ -162,11 +168,11 @@ static Error *sentences(Call *call) {
 }
 
 static const Function ROWS[] = {
-    {"upper", "(primitive s) -> text", .aliases = "ucase", .bind = bind_case, .kernel = upper_kernel,
-     .help = "s in capitals.", .example = {"upper('café')", "CAFÉ"}},
-    {"lower", "(primitive s) -> text", .aliases = "lcase", .bind = bind_case, .kernel = lower_kernel,
+    {"upper", "(primitive s) -> text", .aliases = "ucase", .bind = bind_case, .kernel = upper, .help = "s in capitals.",
+     .example = {"upper('café')", "CAFÉ"}},
+    {"lower", "(primitive s) -> text", .aliases = "lcase", .bind = bind_case, .kernel = lower,
      .help = "s in small letters.", .example = {"lower('HiveQL')", "hiveql"}},
-    {"initcap", "(text s) -> string", .kernel = initcap_kernel,
+    {"initcap", "(text s) -> string", .bind = bind_initcap, .kernel = initcap_kernel,
      .help = "s with a capital at the start of each word, and small letters elsewhere.",
      .example = {"initcap('new YORK')", "New York"}},
     {"ascii", "(string s) -> int", .kernel = ascii, .help = "The first byte of s, as a signed number; 0 if s is empty.",

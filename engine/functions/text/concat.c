@@ -1,7 +1,6 @@
 /* concat.c: functions that put strings together: concat, padding, repeating and replacing. */
 #include "engine/functions/builtins.h"
 #include "engine/functions/resolve.h"
-#include "engine/functions/text/find.h"
 #include "engine/functions/text/string_kernel.h"
 
 /* Binaries give a binary; chars and varchars a varchar, if one can be long enough; all else a string. Hive calls the
@@ -30,14 +29,34 @@ static Error *bind_concat(Binding *binding) {
     return NULL;
 }
 
-static inline Error *concat(Call *call, size_t row, Buffer *out) {
-    for (size_t i = 0, start = out->len; i < call->arg_count; i++) {
-        buffer_add(out, arg_str(call, i, row));
-        TRY(string_check_size(call, out->len - start));
+static Error *check_joined_sizes(const Call *call) {
+    FOR_EACH_ROW (row, call->rows) {
+        size_t size = 0;
+        for (size_t i = 0; i < call->arg_count; i++) size += arg_str(call, i, row).len;
+        TRY(string_check_size(call, size));
     }
     return NULL;
 }
-STRING_KERNEL(concat)
+
+/* The lengths are added up first, so that one allocation is enough. */
+static Error *concat(Call *call) {
+    Str *results = call->out->strs;
+    size_t total = 0;
+    for (size_t i = 0; i < call->arg_count; i++) {
+        const Vector piece = *call->args[i];
+        FOR_EACH_ROW (row, call->rows) total += cell_str(&piece, row).len;
+    }
+    if (total > LIMIT_VALUE_BYTES) TRY(check_joined_sizes(call));
+
+    Vector *const *pieces = call->args, *const *end = pieces + call->arg_count;
+    char *next = arena_alloc(call->scratch, total + BYTE_BLOCK);
+    FOR_EACH_ROW (row, call->rows) {
+        char *start = next;
+        for (Vector *const *piece = pieces; piece < end; piece++) next = byte_block_copy(next, cell_str(*piece, row));
+        results[row] = (Str){start, (size_t)(next - start)};
+    }
+    return NULL;
+}
 
 static Error *bind_concat_ws(Binding *binding) {
     for (size_t i = 1; i < binding->call->args.count; i++) {
@@ -58,14 +77,15 @@ static Error *concat_ws(Call *call, size_t row, Buffer *out) {
         Range pieces = is_array ? cell_range(arg, row) : (Range){(uint32_t)row, 1};
         if (is_array) arg = arg->children[0];
         if (pieces.count == 0) { /* an empty array is one empty piece */
-            buffer_add(out, separator);
+            string_add(out, separator);
             separator = arg_str(call, 0, row);
         }
         for (size_t k = pieces.start; k < pieces.start + pieces.count; k++) {
-            buffer_add(out, separator);
-            buffer_add(out, cell_is_null(arg, k) ? STR("null") : cell_str(arg, k)); /* as Java prints a null item */
+            Str piece = cell_is_null(arg, k) ? STR("null") : cell_str(arg, k); /* as Java prints a null item */
+            TRY(string_check_size(call, out->len - start + separator.len + piece.len));
+            string_add(out, separator);
+            string_add(out, piece);
             separator = arg_str(call, 0, row);
-            TRY(string_check_size(call, out->len - start));
         }
     }
     return NULL;
@@ -75,10 +95,12 @@ STRING_KERNEL(concat_ws)
 static Error *add_copies(const Call *call, Buffer *out, Str text, int64_t count) {
     if (count <= 0 || text.len == 0) return NULL;
     TRY(string_check_size(call, text.len * (size_t)count));
-    if (text.len == 1)
-        buffer_repeat(out, text.ptr[0], (size_t)count);
-    else
-        while (count-- > 0) buffer_add(out, text);
+    size_t total = text.len * (size_t)count;
+    char *copies = buffer_reserve(out, total);
+    str_put(copies, text);
+    for (size_t done = text.len; done < total; done *= 2)
+        str_put(copies + done, (Str){copies, MIN_OF(done, total - done)});
+    out->len += total;
     return NULL;
 }
 
@@ -112,12 +134,12 @@ static Error *pad(Call *call, size_t row, Buffer *out, bool on_left) {
     Str text = utf8_prefix(arg_str(call, 0, row), (size_t)length), filler = arg_str(call, 2, row);
     int64_t missing = length - (int64_t)utf8_length(text), filler_length = (int64_t)utf8_length(filler);
     if (filler_length == 0) return string_set_null(call, row);
-    if (!on_left) buffer_add(out, text);
+    if (!on_left) string_add(out, text);
     if (missing > 0) {
         TRY(add_copies(call, out, filler, missing / filler_length));
-        buffer_add(out, utf8_prefix(filler, (size_t)(missing % filler_length)));
+        string_add(out, utf8_prefix(filler, (size_t)(missing % filler_length)));
     }
-    if (on_left) buffer_add(out, text);
+    if (on_left) string_add(out, text);
     return NULL;
 }
 
@@ -131,33 +153,36 @@ static Error *rpad(Call *call, size_t row, Buffer *out) {
 }
 STRING_KERNEL(rpad)
 
-/* `with` is the old byte and the new one. */
-static inline uint64_t swap_byte(uint64_t word, void *with) {
-    const uint8_t *bytes = with;
-    uint64_t differences = word ^ WORD_OF(bytes[0]);
-    uint64_t same = ~(((differences & ~TOP_BITS) + ~TOP_BITS) | differences) & TOP_BITS;
-    return word ^ (same >> 7) * (bytes[0] ^ bytes[1]);
-}
-
-static Error *add_replaced(const Call *call, Buffer *out, Str text, Str old, Str new) {
+static Error *add_replaced(Call *call, Buffer *out, Str text, Str old, Str new) {
     size_t from = 0, start = out->len;
-    if (old.len == 1 && new.len == 1) { /* nothing moves, so no search is needed */
-        string_add_mapped(out, text, swap_byte, (uint8_t[]){(uint8_t)old.ptr[0], (uint8_t) new.ptr[0]});
-        return NULL;
-    }
     for (size_t at; old.len && (at = text_find(text, from, old)) != STR_NOT_FOUND; from = at + old.len) {
-        buffer_add(out, str_slice(text, from, at));
-        buffer_add(out, new);
-        TRY(string_check_size(call, out->len - start));
+        string_add(out, str_slice(text, from, at));
+        TRY(string_check_size(call, out->len - start + new.len));
+        string_add(out, new);
+        TRY(call_check_interrupt(call, 1));
     }
-    buffer_add(out, str_slice(text, from, text.len));
+    string_add(out, str_slice(text, from, text.len));
     return NULL;
 }
 
 static Error *replace(Call *call, size_t row, Buffer *out) {
     return add_replaced(call, out, arg_str(call, 0, row), arg_str(call, 1, row), arg_str(call, 2, row));
 }
-STRING_KERNEL(replace)
+
+static inline ByteLanes swap_byte(ByteLanes bytes, const char old_and_new[2]) {
+    return bytes ^ ((bytes == (int8_t)old_and_new[0]) & (int8_t)(old_and_new[0] ^ old_and_new[1]));
+}
+
+static bool is_constant_byte(const Vector *text) {
+    return vector_is_constant(text) && text->strs[0].len == 1;
+}
+
+/* Where one byte replaces another, nothing moves, and no search is needed. */
+static Error *replace_kernel(Call *call) {
+    if (!is_constant_byte(call->args[1]) || !is_constant_byte(call->args[2])) return string_kernel_run(call, replace);
+    string_kernel_map(call, swap_byte, (char[]){*arg_str(call, 1, 0).ptr, *arg_str(call, 2, 0).ptr});
+    return NULL;
+}
 
 static Error *quote(Call *call, size_t row, Buffer *out) {
     buffer_add_char(out, '\'');
@@ -167,33 +192,66 @@ static Error *quote(Call *call, size_t row, Buffer *out) {
 }
 STRING_KERNEL(quote)
 
+/* What a character becomes, which is empty if it is dropped. */
+static Str translation_of(Str character, Str from, Str to) {
+    size_t at = text_find(from, 0, character);
+    if (at == STR_NOT_FOUND) return character;
+    size_t skipped = utf8_prefix(to, utf8_length(str_slice(from, 0, at))).len;
+    return utf8_prefix(str_slice(to, skipped, to.len), 1);
+}
+
 static Error *translate(Call *call, size_t row, Buffer *out) {
     Str from = arg_str(call, 1, row), to = arg_str(call, 2, row);
     for (Str rest = arg_str(call, 0, row); rest.len;) {
-        Str character = text_take_character(&rest);
-        TRY(string_check_interrupt(from));
-        size_t at = text_find(from, 0, character);
-        if (at != STR_NOT_FOUND) {
-            size_t skipped = utf8_prefix(to, utf8_length(str_slice(from, 0, at))).len;
-            character = utf8_prefix(str_slice(to, skipped, to.len), 1);
-        }
-        buffer_add(out, character);
+        string_add(out, translation_of(text_take_character(&rest), from, to));
+        TRY(call_check_interrupt(call, 1 + from.len));
     }
     return NULL;
 }
-STRING_KERNEL(translate)
+
+enum { DROPPED = -1 };
+
+/* The call's state is a table of what each byte becomes. */
+static Error *translate_by_table(Call *call, size_t row, Buffer *out) {
+    const int16_t *table = *call->state;
+    Str text = arg_str(call, 0, row);
+    char *start = buffer_reserve(out, text.len), *next = start;
+    for (size_t i = 0; i < text.len; i++) {
+        int16_t byte = table[(uint8_t)text.ptr[i]];
+        *next = (char)byte;
+        next += byte != DROPPED;
+    }
+    out->len += (size_t)(next - start);
+    return NULL;
+}
+
+static bool is_constant_ascii(const Call *call, size_t arg) {
+    return call->expr->args.at[arg]->kind == EXPR_CONSTANT && utf8_is_ascii(arg_str(call, arg, 0));
+}
+
+static Error *translate_kernel(Call *call) {
+    if (!*call->state && is_constant_ascii(call, 1) && is_constant_ascii(call, 2)) {
+        int16_t *table = *call->state = ARENA_ARRAY(call->worker_arena, int16_t, UINT8_MAX + 1);
+        for (int byte = 0; byte <= UINT8_MAX; byte++) {
+            char character = (char)byte;
+            Str translation = translation_of((Str){&character, 1}, arg_str(call, 1, 0), arg_str(call, 2, 0));
+            table[byte] = (int16_t)(translation.len ? (uint8_t)translation.ptr[0] : DROPPED);
+        }
+    }
+    return *call->state ? string_kernel_run(call, translate_by_table) : string_kernel_run(call, translate);
+}
 
 static Error *reverse(Call *call, size_t row, Buffer *out) {
-    for (Str rest = arg_str(call, 0, row); rest.len;) {
-        Str character = text_take_last_character(&rest);
-        for (size_t i = 0; i < character.len; i++) buffer_add_char(out, character.ptr[i]);
-    }
+    Str rest = arg_str(call, 0, row);
+    char *next = buffer_reserve(out, rest.len);
+    out->len += rest.len;
+    while (rest.len) next = str_put(next, text_take_last_character(&rest));
     return NULL;
 }
 STRING_KERNEL(reverse)
 
 static const Function ROWS[] = {
-    {"concat", "(primitive s...) -> text", .id = FN_CONCAT, .bind = bind_concat, .kernel = concat_kernel,
+    {"concat", "(primitive s...) -> text", .id = FN_CONCAT, .bind = bind_concat, .kernel = concat,
      .help = "Joins its arguments, as does a || b. NULL if any is NULL.", .example = {"concat('val_', 7)", "val_7"}},
     {"concat_ws", "(text separator, any s...) -> string", .flags = FUNCTION_TAKES_NULLS, .bind = bind_concat_ws,
      .kernel = concat_ws_kernel,

@@ -13,11 +13,15 @@ static Error *compile_path(const Call *call, Arena *arena, Str text, void **out)
 }
 
 static Error *get_json_object(Call *call) {
+    const Vector documents = *call->args[0];
+    const bool path_varies = !vector_is_constant(call->args[1]);
+    Str *results = call->out->strs;
+    void *path = NULL;
     FOR_EACH_ROW (row, call->rows) {
-        void *path;
-        TRY(argument_compiled(call, 1, row, STR(""), compile_path, &path));
-        if (!path || !json_path_find(call->scratch, path, cell_str(call->args[0], row), &call->out->strs[row]))
-            cell_set_null(call->out, row);
+        if (path_varies || !path) TRY(argument_compiled(call, 1, row, STR(""), compile_path, &path));
+        Str document = cell_str(&documents, row);
+        if (!path || !json_path_find(call->scratch, path, document, &results[row])) cell_set_null(call->out, row);
+        TRY(call_check_interrupt(call, document.len));
     }
     return NULL;
 }

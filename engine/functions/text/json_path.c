@@ -1,7 +1,6 @@
 #include "engine/functions/text/json_path.h"
 
 #include "base/text/scan.h"
-#include "engine/functions/text/find.h"
 
 enum { EVERY_ITEM = -1 };
 
@@ -13,6 +12,7 @@ typedef struct {
 
 struct JsonPath {
     JsonKind root; /* if there are steps */
+    bool is_one_key;
     LIST(PathStep) steps;
 };
 
@@ -44,27 +44,26 @@ const JsonPath *json_path_compile(Arena *arena, Str text) {
     for (Str piece; str_split(&text, '.', &piece);) {
         PathStep step = parse_step(arena, piece);
         if (step.key.len == 0 && (path->root == JSON_OBJECT || path->steps.count)) return NULL;
+        path->is_one_key = path->root == JSON_OBJECT && path->steps.count == 0 && step.indexes.count == 0;
         LIST_PUSH(arena, &path->steps, step);
     }
     return path;
 }
 
-static Json json_of(Str text) {
-    Json json = json_start(text);
-    json.lenient = true;
-    return json;
-}
-
 /* Printing. */
 
-static inline Str number_text(Arena *arena, Str written) {
-    Str digits = written;
-    double value;
-    text_take_char(&digits, '-');
-    text_take_digits(&digits);
-    if (digits.len == 0 || !double_parse(written, &value)) return str_equal(written, STR("-0")) ? STR("0") : written;
+static Str double_text(Arena *arena, Str written) {
+    double value = 0;
     char printed[PRINT_BYTES];
+    if (!double_parse(written, &value)) return written;
     return str_copy(arena, (Str){printed, (size_t)(double_print(printed, value) - printed)});
+}
+
+/* An integer stays as it is written. */
+static ALWAYS_INLINE Str number_text(Arena *arena, Str written) {
+    for (size_t i = 1; i < written.len; i++)
+        if (!char_is_digit(written.ptr[i])) return double_text(arena, written);
+    return str_equal(written, STR("-0")) ? STR("0") : written;
 }
 
 static void add_compact(Buffer *out, Json *json) {
@@ -88,14 +87,21 @@ static void add_compact(Buffer *out, Json *json) {
     }
 }
 
-Str json_display(Arena *arena, const JsonValue *value) {
-    if (value->kind == JSON_NUMBER) return number_text(arena, value->text);
-    if (value->kind != JSON_ARRAY && value->kind != JSON_OBJECT)
-        return value->escaped ? json_text(arena, *value) : value->text;
+static Str compact_text(Arena *arena, Str written) {
     Buffer out = {.arena = arena};
-    Json json = json_of(value->text);
+    Json json = json_start_lenient(written);
     add_compact(&out, &json);
     return buffer_str(&out);
+}
+
+static ALWAYS_INLINE Str display(Arena *arena, const JsonValue *value) {
+    if (value->kind == JSON_NUMBER) return number_text(arena, value->text);
+    if (value->kind >= JSON_ARRAY) return compact_text(arena, value->text);
+    return value->escaped ? json_unescape(arena, value->text) : value->text;
+}
+
+Str json_display(Arena *arena, const JsonValue *value) {
+    return display(arena, value);
 }
 
 /* Finding. Each step leads from one value to another: where it finds several, it writes them out as a new array. */
@@ -114,7 +120,7 @@ static void matches_add(JsonMatches *matches, JsonValue value) {
 }
 
 static void matches_add_items(JsonMatches *matches, JsonValue array, int64_t wanted) {
-    Json json = json_of(array.text);
+    Json json = json_start_lenient(array.text);
     if (array.kind != JSON_ARRAY || !json_enter(&json, JSON_ARRAY)) return;
     for (int64_t index = 0; (wanted == EVERY_ITEM || index <= wanted) && json_next_item(&json); index++) {
         JsonValue item = json_value(&json);
@@ -127,35 +133,20 @@ static JsonValue matches_as_array(JsonMatches *matches) {
     return (JsonValue){.kind = matches->count ? JSON_ARRAY : JSON_NULL, .text = buffer_str(&matches->text)};
 }
 
-/* Reads the next value. If it is an object, finds its last member of that name. */
-static ALWAYS_INLINE void read_member(Arena *arena, Json *json, Str name, JsonValue *found) {
-    found->kind = JSON_NULL;
-    if (!json_enter(json, JSON_OBJECT)) {
-        json_value(json);
-        return;
-    }
-
-    for (JsonValue key; json_next_key(json, &key);) {
-        Str text = key.escaped ? json_text(arena, key) : key.text;
-        bool is_sought = text.len == name.len && text_has_at(text, 0, name);
-        if (is_sought)
-            *found = json_value(json);
-        else
-            json_value(json);
-    }
-    if (json->failed) found->kind = JSON_NULL;
+static JsonValue member_of(Arena *arena, JsonValue from, Str name) {
+    JsonValue member = {.kind = JSON_NULL};
+    if (from.kind == JSON_OBJECT) json_find_members(arena, from.text, &name, 1, &member);
+    return member;
 }
 
 /* On an array, a key gathers that member of every item. */
 static JsonValue follow_key(Arena *arena, JsonValue from, Str name) {
-    Json json = json_of(from.text);
-    JsonValue member = {.kind = JSON_NULL};
-    if (from.kind == JSON_OBJECT) read_member(arena, &json, name, &member);
-    if (from.kind != JSON_ARRAY) return member;
+    if (from.kind != JSON_ARRAY) return member_of(arena, from, name);
 
+    Json json = json_start_lenient(from.text);
     JsonMatches matches = {.text.arena = arena};
     for (json_enter(&json, JSON_ARRAY); json_next_item(&json);) {
-        read_member(arena, &json, name, &member);
+        JsonValue member = member_of(arena, json_value(&json), name);
         if (member.kind == JSON_ARRAY)
             matches_add_items(&matches, member, EVERY_ITEM);
         else if (member.kind != JSON_NULL)
@@ -168,7 +159,7 @@ static JsonValue follow_indexes(Arena *arena, JsonValue from, const PathStep *st
     JsonMatches matches = {.text.arena = arena};
     matches_add_items(&matches, from, step->indexes.at[0]);
     for (size_t i = 1; i < step->indexes.count && matches.count; i++) {
-        Json arrays = json_of(matches_as_array(&matches).text);
+        Json arrays = json_start_lenient(matches_as_array(&matches).text);
         matches = (JsonMatches){.text.arena = arena};
         for (json_enter(&arrays, JSON_ARRAY); json_next_item(&arrays);)
             matches_add_items(&matches, json_value(&arrays), step->indexes.at[i]);
@@ -176,23 +167,28 @@ static JsonValue follow_indexes(Arena *arena, JsonValue from, const PathStep *st
     return matches.count == 1 ? matches.last : matches_as_array(&matches);
 }
 
-bool json_path_find(Arena *arena, const JsonPath *path, Str document, Str *out) {
-    Json json = json_of(document);
-    /* A first key is sought in the pass that checks the document. Text after the document is ignored. */
-    JsonValue value = {.kind = JSON_NULL};
-    if (path->root == JSON_OBJECT)
-        read_member(arena, &json, path->steps.at[0].key, &value);
-    else if (json_peek(&json) == JSON_ARRAY || (path->steps.count == 0 && json_peek(&json) == JSON_OBJECT))
-        value = json_value(&json);
-    if (json.failed) return false;
+/* Checks the document, and in the same pass finds the path's first key. Text after the document is ignored. */
+static bool read_document(Arena *arena, const JsonPath *path, Str document, JsonValue *out) {
+    if (path->root == JSON_OBJECT) return json_find_members(arena, document, &path->steps.at[0].key, 1, out);
+    Json json = json_start_lenient(document);
+    *out = json_value(&json);
+    return out->kind == JSON_ARRAY || (out->kind == JSON_OBJECT && path->steps.count == 0);
+}
 
+static JsonValue follow_steps(Arena *arena, const JsonPath *path, JsonValue value) {
     for (size_t i = 0; i < path->steps.count; i++) {
         const PathStep *step = &path->steps.at[i];
         if (i > 0) value = follow_key(arena, value, step->key);
         if (step->indexes.count) value = follow_indexes(arena, value, step);
     }
+    return value;
+}
 
+bool json_path_find(Arena *arena, const JsonPath *path, Str document, Str *out) {
+    JsonValue value;
+    if (!read_document(arena, path, document, &value)) return false;
+    if (!path->is_one_key) value = follow_steps(arena, path, value);
     if (value.kind == JSON_NULL) return false;
-    *out = json_display(arena, &value);
+    *out = display(arena, &value);
     return true;
 }

@@ -5,7 +5,6 @@
  */
 #include "engine/functions/argument_cache.h"
 #include "engine/functions/builtins.h"
-#include "engine/functions/text/find.h"
 #include "engine/functions/text/string_kernel.h"
 
 typedef struct {
@@ -41,50 +40,86 @@ static Error *compile_like(const Call *call, Arena *arena, Str text, void **out)
     return NULL;
 }
 
-enum { MANY_SEGMENTS = 64 }; /* then one match may take long, and looks for an interruption */
+/* The last literal must end the text. That is checked first, and apart. */
+static ALWAYS_INLINE bool has_ending(Str text, Str ending) {
+    return ending.len <= text.len && text_equal(str_slice(text, text.len - ending.len, text.len), ending);
+}
 
-/* After a mismatch, only the latest segment after a % is tried further on: moving an earlier one cannot help. */
-static inline bool matches(const LikePattern *pattern, Str text) {
-    size_t at = 0, retry = SIZE_MAX, retry_at = 0;
-    for (size_t index = 0;;) {
-        const LikeSegment *segment = &pattern->at[index];
-        bool is_last = index + 1 == pattern->count;
-        Str rest = str_slice(text, at, text.len);
-        for (size_t i = index == retry ? 0 : segment->skipped; i > 0; i--) {
-            if (rest.len == 0) return false;
-            at += text_take_character(&rest).len;
+static Str ending_of(const LikePattern *pattern) {
+    return pattern->at[pattern->count - 1].literal;
+}
+
+/* For a text that has the ending. After a mismatch, only the latest segment
+ * after a % is tried further on: moving an earlier one cannot help. */
+static ALWAYS_INLINE Error *match(Call *call, const LikePattern *pattern, Str text, bool *fits) {
+    *fits = false;
+    const LikeSegment *last = &pattern->at[pattern->count - 1], *retry = NULL;
+    text.len -= last->literal.len;
+
+    size_t at = 0, retry_at = 0;
+    for (const LikeSegment *segment = pattern->at;;) {
+        for (size_t i = segment == retry ? 0 : segment->skipped; i > 0; i--) {
+            if (at == text.len) return NULL;
+            at += text_take_character(&(Str){text.ptr + at, text.len - at}).len;
         }
-        if (segment->follows_percent) {
-            if (is_last)
-                return segment->literal.len <= rest.len &&
-                       text_has_at(text, text.len - segment->literal.len, segment->literal);
-            at = text_find(text, at, segment->literal);
-            if (at == STR_NOT_FOUND) return false;
-            retry = index;
-            retry_at = at + 1;
-        } else if (!text_has_at(text, at, segment->literal) || (is_last && segment->literal.len < rest.len)) {
-            if (retry == SIZE_MAX || (pattern->count > MANY_SEGMENTS && interrupt_pending())) return false;
-            index = retry;
-            at = retry_at;
+
+        if (segment == last) {
+            *fits = segment->follows_percent || at == text.len;
+            if (*fits) return NULL;
+        } else if (segment->follows_percent) {
+            retry_at = text_find(text, at, segment->literal);
+            if (retry_at == STR_NOT_FOUND) return NULL;
+            at = retry_at + segment->literal.len;
+            retry = segment++;
+            continue;
+        } else if (text_has_at(text, at, segment->literal)) {
+            at += segment++->literal.len;
             continue;
         }
-        if (is_last) return true;
-        at += segment->literal.len;
-        index++;
+
+        if (!retry) return NULL;
+        TRY(call_check_interrupt(call, at - retry_at + segment->literal.len));
+        segment = retry;
+        at = retry_at + 1;
     }
 }
 
 /* The first pattern that fits decides ANY, and the first that does not decides ALL. */
-static ALWAYS_INLINE Error *like_several(Call *call, bool any) {
+static Error *like_several(Call *call, bool any) {
+    const Vector texts = *call->args[0];
     FOR_EACH_ROW (row, call->rows) {
         bool fits = !any;
         for (size_t i = 1; i < call->arg_count && fits != any; i++) {
             void *pattern;
             TRY(argument_compiled(call, i, row, STR(""), compile_like, &pattern));
-            fits = matches(pattern, arg_str(call, 0, row));
-            if (((const LikePattern *)pattern)->count > MANY_SEGMENTS) TRY(interrupt_check());
+            fits = has_ending(cell_str(&texts, row), ending_of(pattern));
+            if (fits) TRY(match(call, pattern, cell_str(&texts, row), &fits));
         }
         call->out->ints[row] = fits;
+    }
+    return NULL;
+}
+
+/* With one pattern for all rows, a loop with no branch first drops those that lack its ending. */
+static Error *like(Call *call) {
+    if (!vector_is_constant(call->args[1])) return like_several(call, true);
+    void *pattern;
+    TRY(argument_compiled(call, 1, 0, STR(""), compile_like, &pattern));
+
+    const Vector texts = *call->args[0];
+    const Str ending = ending_of(pattern);
+    uint32_t *rows = arena_alloc(call->scratch, call->rows.count * sizeof *rows);
+    size_t count = 0;
+    FOR_EACH_ROW (row, call->rows) {
+        rows[count] = (uint32_t)row;
+        count += has_ending(cell_str(&texts, row), ending);
+    }
+
+    int64_t *results = memset(call->out->ints, 0, call->out->capacity * sizeof *results);
+    FOR_EACH_ROW (row, ((Selection){rows, count})) {
+        bool fits;
+        TRY(match(call, pattern, cell_str(&texts, row), &fits));
+        results[row] = fits;
     }
     return NULL;
 }
@@ -98,7 +133,7 @@ static Error *like_all(Call *call) {
 }
 
 static const Function ROWS[] = {
-    {"like", "(string s, string pattern) -> boolean", .id = FN_LIKE, .kernel = like_any,
+    {"like", "(string s, string pattern) -> boolean", .id = FN_LIKE, .kernel = like,
      .help = "s LIKE pattern: whether all of s fits, where % is any run of characters and _ any one. \\% and \\_ are "
              "those characters themselves.",
      .example = {"'hivelet' LIKE 'h_ve%'", "true"}},

@@ -4,7 +4,6 @@
 #include "engine/functions/argument_cache.h"
 #include "engine/functions/builtins.h"
 #include "engine/functions/text/digits.h"
-#include "engine/functions/text/find.h"
 #include "engine/functions/text/string_kernel.h"
 
 #include <math.h>

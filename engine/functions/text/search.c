@@ -1,23 +1,21 @@
 /* search.c: functions that find one string in another, or measure how far apart two are. */
-#include "base/interrupt.h"
 #include "engine/functions/builtins.h"
-#include "engine/functions/coerce.h"
-#include "engine/functions/text/find.h"
 #include "engine/functions/text/string_kernel.h"
 
-/* The position, from 1, of the nth occurrence that starts at or after `start`; or, if that is negative, counting back
- * from that far before the end. 0 if there is none. */
-static int64_t position_of(Str text, Str needle, int64_t start, int64_t nth) {
-    int64_t length = start == 1 ? INT64_MAX : (int64_t)utf8_length(text),
-            skipped = start > 0 ? start - 1 : length + start;
-    if (start == 0 || skipped < 0 || skipped > length) return 0;
-    size_t at = skipped ? utf8_prefix(text, (size_t)skipped).len : 0;
-    for (;; at = start > 0 ? at + 1 : at - 1) {
-        at = start > 0 ? text_find(text, at, needle) : text_find_back(text, at, needle);
-        if (at == STR_NOT_FOUND) return 0;
-        if (--nth == 0) return (int64_t)utf8_length(str_slice(text, 0, at)) + 1;
-        if (at == (start > 0 ? text.len : 0)) return 0;
+/* Sets the row to the position, from 1, of the nth occurrence that starts at or after `start`; or, if that is negative,
+ * counting back from that far before the end. 0 if there is none. */
+static Error *set_position(Call *call, size_t row, Str text, Str needle, int64_t start, int64_t nth) {
+    size_t at = 0;
+    call->out->ints[row] = 0;
+    if (start != 1) {
+        int64_t length = (int64_t)utf8_length(text), skipped = start > 0 ? start - 1 : length + start;
+        if (start == 0 || skipped < 0 || skipped > length) return NULL;
+        at = skipped ? utf8_prefix(text, (size_t)skipped).len : 0;
     }
+
+    TRY(string_find_nth(call, text, at, needle, start > 0 ? nth : -nth, &at));
+    if (at != STR_NOT_FOUND) call->out->ints[row] = (int64_t)utf8_length(str_slice(text, 0, at)) + 1;
+    return NULL;
 }
 
 static Error *bind_strings_then_ints(Binding *binding) {
@@ -26,12 +24,28 @@ static Error *bind_strings_then_ints(Binding *binding) {
     return NULL;
 }
 
+/* The usual call, with one needle for all rows. The second loop turns bytes into characters. */
+static void set_first_positions(Call *call, Str needle) {
+    const Vector texts = *call->args[0];
+    int64_t *results = call->out->ints;
+    FOR_EACH_ROW (row, call->rows) results[row] = (int64_t)(text_find(cell_str(&texts, row), 0, needle) + 1);
+    FOR_EACH_ROW (row, call->rows) {
+        Str text = cell_str(&texts, row);
+        if (!utf8_is_short_ascii(text) && results[row])
+            results[row] = (int64_t)utf8_length(str_slice(text, 0, (size_t)results[row] - 1)) + 1;
+    }
+}
+
 static Error *instr(Call *call) {
+    if (call->arg_count == 2 && vector_is_constant(call->args[1])) {
+        set_first_positions(call, arg_str(call, 1, 0));
+        return NULL;
+    }
+
     FOR_EACH_ROW (row, call->rows) {
         int64_t nth = arg_int_or(call, 3, row, 1);
         if (nth < 1) return error_at(ERROR_DATA, call->expr->span, "instr counts occurrences from 1, not %d", (int)nth);
-        call->out->ints[row] =
-            position_of(arg_str(call, 0, row), arg_str(call, 1, row), arg_int_or(call, 2, row, 1), nth);
+        TRY(set_position(call, row, arg_str(call, 0, row), arg_str(call, 1, row), arg_int_or(call, 2, row, 1), nth));
     }
     return NULL;
 }
@@ -42,15 +56,18 @@ static Error *locate(Call *call) {
         if (cell_is_null(call->args[0], row) || cell_is_null(call->args[1], row))
             cell_set_null(call->out, row);
         else
-            call->out->ints[row] = position_of(arg_str(call, 1, row), arg_str(call, 0, row), MAX_OF(start, 0), 1);
+            TRY(set_position(call, row, arg_str(call, 1, row), arg_str(call, 0, row), MAX_OF(start, 0), 1));
     }
     return NULL;
 }
 
 static int64_t place_in_list(Str wanted, Str list) {
-    int64_t place = 1;
-    for (Str rest = list.len ? list : STR(""), piece; str_split(&rest, ',', &piece); place++)
-        if (str_equal(piece, wanted)) return place;
+    for (size_t place = 1, from = 0; from <= list.len; place++) {
+        size_t end = text_find(list, from, STR(","));
+        end = MIN_OF(end, list.len);
+        if (text_equal(str_slice(list, from, end), wanted)) return (int64_t)place;
+        from = end + 1;
+    }
     return 0;
 }
 
@@ -83,20 +100,21 @@ static Error *field(Call *call) {
 
 /* The dynamic programming of Wagner and Fischer (1974), one row of its table at a time.
  * distances[j] is from the part of `a` read so far to the first j characters of `b`. */
-static Error *edit_distance(Arena *arena, Str a, Str b, int64_t *out) {
+static Error *edit_distance(Call *call, Str a, Str b, int64_t *out) {
+    Arena *arena = call->scratch;
     int32_t *letters = arena_alloc(arena, b.len * sizeof *letters);
     int64_t *distances = arena_alloc(arena, (b.len + 1) * sizeof *distances);
     size_t count = 0;
     for (distances[0] = 0; b.len; distances[count] = (int64_t)count) letters[count++] = utf8_take(&b);
 
     while (a.len) {
-        TRY(interrupt_check());
+        TRY(call_check_interrupt(call, 1 + count));
         int32_t letter = utf8_take(&a);
-        int64_t diagonal = distances[0]++;
+        int64_t diagonal = distances[0]++, left = diagonal + 1;
         for (size_t j = 0; j < count; j++) {
-            int64_t by_change = diagonal + (letter != letters[j]), by_gap = MIN_OF(distances[j], distances[j + 1]) + 1;
-            diagonal = distances[j + 1];
-            distances[j + 1] = MIN_OF(by_change, by_gap);
+            int64_t above = distances[j + 1], best = MIN_OF(diagonal + (letter != letters[j]), above + 1);
+            distances[j + 1] = left = MIN_OF(best, left + 1);
+            diagonal = above;
         }
     }
     *out = distances[count];
@@ -106,7 +124,7 @@ static Error *edit_distance(Arena *arena, Str a, Str b, int64_t *out) {
 static Error *levenshtein(Call *call) {
     ArenaMark mark = arena_mark(call->scratch);
     FOR_EACH_ROW (row, call->rows) {
-        TRY(edit_distance(call->scratch, arg_str(call, 0, row), arg_str(call, 1, row), &call->out->ints[row]));
+        TRY(edit_distance(call, arg_str(call, 0, row), arg_str(call, 1, row), &call->out->ints[row]));
         arena_rewind(call->scratch, mark);
     }
     return NULL;

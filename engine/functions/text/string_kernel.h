@@ -2,9 +2,8 @@
  * row NULL. The whole batch shares the buffer, so that no row allocates. */
 #pragma once
 
-#include "base/buffer.h"
-#include "base/interrupt.h"
 #include "base/limits.h"
+#include "base/text/find.h"
 #include "base/types/number.h"
 #include "engine/functions/kernel.h"
 
@@ -15,12 +14,11 @@ static inline Error *string_check_size(const Call *call, size_t bytes) {
                     call->expr->function->name, LIMIT_VALUE_BYTES >> 20);
 }
 
-enum { STRING_LONG_BYTES = 256 };
-
-/* For a loop whose every step may read all of `other`: if that is long, one value can take minutes, and must be
- * stoppable. */
-static inline Error *string_check_interrupt(Str other) {
-    return other.len > STRING_LONG_BYTES ? interrupt_check() : NULL;
+/* As buffer_add, and quicker for a short text. */
+static ALWAYS_INLINE void string_add(Buffer *out, Str text) {
+    char *end = buffer_reserve(out, text.len + BYTE_BLOCK);
+    out->len += text.len;
+    byte_block_copy(end, text);
 }
 
 /* For a writer to return when its row is NULL. */
@@ -30,6 +28,7 @@ static inline Error *string_set_null(Call *call, size_t row) {
 }
 
 static ALWAYS_INLINE Error *string_kernel_run(Call *call, Error *(*write)(Call *call, size_t row, Buffer *out)) {
+    enum { LONG_RESULT = 64 << 10 };
     Buffer out = {.arena = call->scratch};
     Str *results = call->out->strs;
     buffer_reserve(&out, call->rows.count * sizeof(Str));
@@ -37,7 +36,9 @@ static ALWAYS_INLINE Error *string_kernel_run(Call *call, Error *(*write)(Call *
         size_t start = out.len;
         TRY(write(call, row, &out));
         results[row].len = out.len - start;
+        if (LIKELY(results[row].len < LONG_RESULT)) continue;
         TRY(string_check_size(call, results[row].len));
+        TRY(interrupt_check());
     }
 
     const char *next = out.ptr; /* only now, since the buffer moves as it grows */
@@ -54,23 +55,38 @@ static ALWAYS_INLINE Error *string_kernel_run(Call *call, Error *(*write)(Call *
         return string_kernel_run(call, name);                                                                          \
     }
 
-#define TOP_BITS WORD_OF(0x80)
+/* The kernel of a function that changes each byte of its first argument alone. `with` is passed on to `change`. */
+static ALWAYS_INLINE void string_kernel_map(Call *call, ByteLanes (*change)(ByteLanes bytes, const char with[2]),
+                                            const char with[2]) {
+    const Vector in = *call->args[0];
+    size_t total = 0;
+    FOR_EACH_ROW (row, call->rows) total += cell_str(&in, row).len;
 
-/* Adds text with its bytes changed, eight at a time, by a function that treats each byte of a word alone. */
-static ALWAYS_INLINE void string_add_mapped(Buffer *out, Str text, uint64_t (*change)(uint64_t word, void *with),
-                                            void *with) {
-    char *bytes = buffer_reserve(out, text.len);
-    out->len += text.len;
-    if (text.len < sizeof(uint64_t)) {
-        for (size_t i = 0; i < text.len; i++) bytes[i] = (char)change((uint8_t)text.ptr[i], with);
-        return;
+    Str *results = call->out->strs;
+    char *next = arena_alloc(call->scratch, total + BYTE_BLOCK);
+    FOR_EACH_ROW (row, call->rows) {
+        Str text = cell_str(&in, row);
+        for (size_t at = 0; at < text.len; at += BYTE_BLOCK) {
+            ByteBlock block = byte_block_at(text, at);
+            byte_block_store(next + at, (ByteBlock){change(block.front, with), change(block.back, with), 0});
+        }
+        results[row] = (Str){next, text.len};
+        next += text.len;
     }
+}
 
-    for (size_t next = 0; next < text.len; next += sizeof(uint64_t)) {
-        size_t at = MIN_OF(next, text.len - sizeof(uint64_t)); /* the last word overlaps the one before */
-        uint64_t word = change(word_at(text.ptr + at), with);
-        memcpy(bytes + at, &word, sizeof word);
+/* Sets *at to the offset of the nth occurrence that starts at or after `from`; or, for a negative n, of the nth that
+ * starts at or before it. STR_NOT_FOUND if there are fewer. Occurrences may overlap. */
+static inline Error *string_find_nth(Call *call, Str text, size_t from, Str needle, int64_t n, size_t *at) {
+    for (; n > 1 && from < text.len && (from = text_find(text, from, needle)) != STR_NOT_FOUND; n--, from++)
+        TRY(call_check_interrupt(call, 1 + needle.len));
+    *at = n == 1 && from <= text.len ? text_find(text, from, needle) : STR_NOT_FOUND;
+
+    for (; n < 0 && from <= text.len; from--) { /* ends when `from` wraps around */
+        if (text_has_at(text, from, needle) && ++n == 0) *at = from;
+        TRY(call_check_interrupt(call, 1 + needle.len));
     }
+    return NULL;
 }
 
 /* A row's arguments, and those that may be left out. */

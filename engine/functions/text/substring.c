@@ -1,9 +1,8 @@
 /* substring.c: lengths, and functions whose result is a view of part of their argument. */
 #include "engine/functions/builtins.h"
-#include "engine/functions/text/find.h"
 #include "engine/functions/text/string_kernel.h"
 
-static int64_t count_characters(Str text) {
+static ALWAYS_INLINE int64_t count_characters(Str text) {
     return (int64_t)utf8_length(text);
 }
 
@@ -26,60 +25,69 @@ static inline size_t advance(Str text, size_t from, int64_t count, bool in_bytes
 }
 
 static Error *substring(Call *call) {
-    bool is_binary = call->out->type->kind == TYPE_BINARY;
+    const Vector texts = *call->args[0], positions = *call->args[1];
+    const Vector counts = call->arg_count > 2 ? *call->args[2] : (Vector){.ints = &(int64_t){INT32_MAX}};
+    const bool is_binary = texts.type->kind == TYPE_BINARY;
+    Str *results = call->out->strs;
     FOR_EACH_ROW (row, call->rows) {
-        Str text = arg_str(call, 0, row);
-        int64_t position = cell_int(call->args[1], row), count = arg_int_or(call, 2, row, INT32_MAX);
+        Str text = cell_str(&texts, row);
+        int64_t position = cell_int(&positions, row), count = cell_int(&counts, row);
         if (position != (int32_t)position || count != (int32_t)count) cell_set_null(call->out, row); /* as in Hive */
+
+        bool in_bytes = is_binary || utf8_is_short_ascii(text);
         if (position < 0)
-            position += is_binary ? count_bytes(text) : count_characters(text);
+            position += in_bytes ? count_bytes(text) : count_characters(text);
         else if (position > 0)
             position--;
-        size_t start = position < 0 || count <= 0 ? text.len : advance(text, 0, position, is_binary);
-        call->out->strs[row] = str_slice(text, start, advance(text, start, count, is_binary));
+        size_t start = position < 0 || count <= 0 ? text.len : advance(text, 0, position, in_bytes);
+        results[row] = str_slice(text, start, advance(text, start, count, in_bytes));
     }
     return NULL;
 }
 
-static Str before_delimiter(Str text, Str delimiter, int64_t count) {
-    size_t at = text_find(text, 0, delimiter);
-    while (--count > 0 && at != STR_NOT_FOUND) at = text_find(text, at + 1, delimiter);
-    return at == STR_NOT_FOUND ? text : str_slice(text, 0, at);
-}
-
-/* Hive leaves out only the first character of the delimiter. */
-static Str after_delimiter(Str text, Str delimiter, int64_t count) {
-    size_t at = text_find_back(text, text.len, delimiter);
-    while (--count > 0 && at != STR_NOT_FOUND) at = at ? text_find_back(text, at - 1, delimiter) : STR_NOT_FOUND;
-    return at == STR_NOT_FOUND ? text : str_slice(text, at + text_take_character(&delimiter).len, text.len);
-}
-
+/* Hive leaves out only the first character of a delimiter that is counted from the end. */
 static Error *substring_index(Call *call) {
     FOR_EACH_ROW (row, call->rows) {
-        Str text = arg_str(call, 0, row), delimiter = arg_str(call, 1, row);
+        Str text = arg_str(call, 0, row), delimiter = arg_str(call, 1, row), *result = &call->out->strs[row];
         int64_t count = cell_int(call->args[2], row);
-        if (count == 0 || delimiter.len == 0)
-            call->out->strs[row] = STR("");
+        *result = STR("");
+        if (count == 0 || delimiter.len == 0) continue;
+
+        size_t at = 0;
+        TRY(string_find_nth(call, text, count > 0 ? 0 : text.len, delimiter, count, &at));
+        if (at == STR_NOT_FOUND)
+            *result = text;
+        else if (count > 0)
+            *result = str_slice(text, 0, at);
         else
-            call->out->strs[row] =
-                count > 0 ? before_delimiter(text, delimiter, count) : after_delimiter(text, delimiter, -count);
+            *result = str_slice(text, at + text_take_character(&delimiter).len, text.len);
     }
     return NULL;
 }
 
-static inline bool is_one_of(Str character, Str set) {
-    if (set.len == 1) return character.len == 1 && character.ptr[0] == set.ptr[0];
-    return text_find(set, 0, character) != STR_NOT_FOUND;
+static Error *trim_characters(Call *call, bool left, bool right) {
+    FOR_EACH_ROW (row, call->rows) {
+        Str text = arg_str(call, 0, row), set = arg_str(call, 1, row);
+        for (Str rest = text; left && rest.len && text_find(set, 0, text_take_character(&rest)) != STR_NOT_FOUND;
+             text = rest)
+            TRY(call_check_interrupt(call, set.len));
+        for (Str rest = text; right && rest.len && text_find(set, 0, text_take_last_character(&rest)) != STR_NOT_FOUND;
+             text = rest)
+            TRY(call_check_interrupt(call, set.len));
+        call->out->strs[row] = text;
+    }
+    return NULL;
 }
 
 static ALWAYS_INLINE Error *trim_sides(Call *call, bool left, bool right) {
+    if (call->arg_count > 1) return trim_characters(call, left, right);
+    const Vector texts = *call->args[0];
+    Str *results = call->out->strs;
     FOR_EACH_ROW (row, call->rows) {
-        Str text = arg_str(call, 0, row), set = arg_str_or(call, 1, row, STR(" "));
-        for (Str rest = text; left && rest.len && is_one_of(text_take_character(&rest), set); text = rest)
-            TRY(string_check_interrupt(set));
-        for (Str rest = text; right && rest.len && is_one_of(text_take_last_character(&rest), set); text = rest)
-            TRY(string_check_interrupt(set));
-        call->out->strs[row] = text;
+        Str text = cell_str(&texts, row);
+        while (left && text.len && text.ptr[0] == ' ') text = str_slice(text, 1, text.len);
+        while (right && text.len && text.ptr[text.len - 1] == ' ') text.len--;
+        results[row] = text;
     }
     return NULL;
 }

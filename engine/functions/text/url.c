@@ -1,8 +1,8 @@
 #include "engine/functions/text/url.h"
 
+#include "base/text/find.h"
 #include "base/types/number.h"
 #include "engine/functions/builtins.h"
-#include "engine/functions/text/find.h"
 
 /* Cuts the text at a mark, if it has one, and returns what follows that. */
 static Str cut_after(Str *text, char mark) {

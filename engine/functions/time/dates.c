@@ -3,6 +3,7 @@
 #include "base/time/pattern.h"
 #include "engine/functions/argument_cache.h"
 #include "engine/functions/builtins.h"
+#include "engine/functions/cast.h"
 #include "engine/functions/text/string_kernel.h"
 
 #include <math.h>
@@ -24,9 +25,12 @@ static Error *date_sub(Call *call) {
     return map_ints_to_int(call, subtract_days);
 }
 
-static Error *add_date(Buffer *out, int64_t date) {
-    char *end = date_print(buffer_reserve(out, PRINT_BYTES), date);
-    out->len = (size_t)(end - out->ptr);
+/* A kernel whose result is a date, but as a string. `find` returns false for NULL. */
+static ALWAYS_INLINE Error *dates_as_text(Call *call, bool (*find)(const Call *call, size_t row, int64_t *date)) {
+    Vector *dates = vector_create(call->scratch, type_of(TYPE_DATE), call->out->capacity);
+    FOR_EACH_ROW (row, call->rows)
+        if (!find(call, row, &dates->ints[row])) cell_set_null(dates, row);
+    call->out = cast_vector(call->scratch, dates, dates->capacity, call->rows, call->out->type);
     return NULL;
 }
 
@@ -35,21 +39,29 @@ static int64_t end_of_month(int64_t date) {
     return date + days_in_month(civil.year, civil.month) - civil.day;
 }
 
-static Error *last_day(Call *call, size_t row, Buffer *out) {
-    return add_date(out, end_of_month(cell_int(call->args[0], row)));
+static inline bool find_last_day(const Call *call, size_t row, int64_t *date) {
+    *date = end_of_month(cell_int(call->args[0], row));
+    return true;
 }
-STRING_KERNEL(last_day)
 
-static Error *next_day(Call *call, size_t row, Buffer *out) {
+static Error *last_day(Call *call) {
+    return dates_as_text(call, find_last_day);
+}
+
+static bool find_next_day(const Call *call, size_t row, int64_t *date) {
     Str name = arg_str(call, 1, row);
     for (int weekday = 0; weekday < 7; weekday++) {
         Str known = str_from(WEEKDAY_NAMES[weekday]);
-        if (str_equal_nocase(name, name.len == 2 || name.len == 3 ? str_slice(known, 0, name.len) : known))
-            return add_date(out, date_back_to(cell_int(call->args[0], row), weekday) + 7);
+        if (!str_equal_nocase(name, name.len == 2 || name.len == 3 ? str_slice(known, 0, name.len) : known)) continue;
+        *date = date_back_to(cell_int(call->args[0], row), weekday) + 7;
+        return true;
     }
-    return string_set_null(call, row);
+    return false;
 }
-STRING_KERNEL(next_day)
+
+static Error *next_day(Call *call) {
+    return dates_as_text(call, find_next_day);
+}
 
 static Error *compile_simple_pattern(const Call *call, Arena *arena, Str text, void **out) {
     (void)call;
@@ -61,18 +73,26 @@ static Error *bind_add_months(Binding *binding) {
     return NULL;
 }
 
-static Error *add_months(Call *call, size_t row, Buffer *out) {
-    Int128 start = cell_int128(call->args[0], row);
-    int64_t from = timestamp_date(start), to = date_add_months(from, cell_int(call->args[1], row));
-    if (from == end_of_month(from)) to = end_of_month(to);
-    if (call->arg_count == 2) return add_date(out, to);
+static inline bool find_months_later(const Call *call, size_t row, int64_t *date) {
+    int64_t start = timestamp_date(cell_int128(call->args[0], row));
+    *date = date_add_months(start, cell_int(call->args[1], row));
+    if (start == end_of_month(start)) *date = end_of_month(*date);
+    return true;
+}
+
+static Error *format_months_later(Call *call, size_t row, Buffer *out) {
     void *pattern;
     TRY(argument_compiled(call, 2, row, STR(""), compile_simple_pattern, &pattern));
-    Int128 end = timestamp_on_date(start, to);
+    int64_t date = 0;
+    find_months_later(call, row, &date);
+    Int128 end = timestamp_on_date(cell_int128(call->args[0], row), date);
     time_pattern_format(pattern, out, end, call->expr->prepared, timestamp_seconds(end));
     return NULL;
 }
-STRING_KERNEL(add_months)
+
+static Error *add_months(Call *call) {
+    return call->arg_count > 2 ? string_kernel_run(call, format_months_later) : dates_as_text(call, find_months_later);
+}
 
 static double months_from(Int128 from, Int128 to, bool rounded) {
     int64_t from_date = timestamp_date(from), to_date = timestamp_date(to);
@@ -111,17 +131,22 @@ static Error *hybrid_timestamp(Call *call) {
     return NULL;
 }
 
-static Error *trunc_date(Call *call, size_t row, Buffer *out) {
+static inline bool find_start_of_unit(const Call *call, size_t row, int64_t *date) {
     static const struct {
         const char *name;
         int months;
     } UNITS[] = {{"MM", 1}, {"MON", 1}, {"MONTH", 1}, {"Q", 3}, {"QUARTER", 3}, {"YY", 12}, {"YYYY", 12}, {"YEAR", 12}};
-    for (size_t i = 0; i < COUNT_OF(UNITS); i++)
-        if (str_is(arg_str(call, 1, row), UNITS[i].name))
-            return add_date(out, date_floor_months(cell_int(call->args[0], row), UNITS[i].months));
-    return string_set_null(call, row);
+    for (size_t i = 0; i < COUNT_OF(UNITS); i++) {
+        if (!str_equal(arg_str(call, 1, row), str_from(UNITS[i].name))) continue;
+        *date = date_floor_months(cell_int(call->args[0], row), UNITS[i].months);
+        return true;
+    }
+    return false;
 }
-STRING_KERNEL(trunc_date)
+
+static Error *trunc_date(Call *call) {
+    return dates_as_text(call, find_start_of_unit);
+}
 
 /* Without this, a timestamp would be taken as a date and lose its time. */
 static Error *bind_timestamp_and_number(Binding *binding) {
@@ -141,19 +166,19 @@ static const Function ROWS[] = {
      .help = "The days from start to end, ignoring times of day.",
      .example = {"datediff('2024-03-01', '2024-02-01')", "29"}},
     {"add_months", "(timestamp t, int months, [const text pattern]) -> string", .flags = FUNCTION_LATER_ARGS_CAN_FAIL,
-     .bind = bind_add_months, .kernel = add_months_kernel,
+     .bind = bind_add_months, .kernel = add_months,
      .help = "The date that many months later. The last day of a month gives the last day of a month.",
      .example = {"add_months('2023-02-28', 1)", "2023-03-31"}},
     {"months_between", "(timestamp end, timestamp start, [boolean rounded]) -> double", .kernel = months_between,
      .help = "The months from start to end: whole between like days or last days, else with a fraction of a 31-day "
              "month, rounded to 8 digits by default.",
      .example = {"months_between('2024-03-02', '2024-01-01')", "2.03225806"}},
-    {"last_day", "(date d) -> string", .kernel = last_day_kernel, .help = "The last day of d's month.",
+    {"last_day", "(date d) -> string", .kernel = last_day, .help = "The last day of d's month.",
      .example = {"last_day('2024-02-10')", "2024-02-29"}},
-    {"next_day", "(date d, text weekday) -> string", .kernel = next_day_kernel,
+    {"next_day", "(date d, text weekday) -> string", .kernel = next_day,
      .help = "The first date after d that is this day of the week, named in full or by 2 or 3 letters.",
      .example = {"next_day('2024-05-16', 'Mon')", "2024-05-20"}},
-    {"trunc", "(date d, text unit) -> string", .kernel = trunc_date_kernel,
+    {"trunc", "(date d, text unit) -> string", .kernel = trunc_date,
      .help = "The first day of d's month ('MM', 'MON', 'MONTH'), quarter ('Q', 'QUARTER') or year ('YY', 'YYYY', "
              "'YEAR'). Or a number, cut after so many digits of its fraction.",
      .example = {"trunc('2024-05-16', 'Q')", "2024-04-01"}},

@@ -48,6 +48,13 @@ static bool parse_clock(const TimePattern *pattern, Str text, Int128 *out) {
 /* How many `units` of seconds have passed in the current `period`. The fields of a negative interval are negative. */
 static ALWAYS_INLINE Error *clock_field(Call *call, int64_t unit, int64_t period) {
     const Vector in = *call->args[0];
+    int64_t *results = call->out->ints;
+    if (in.type->kind == TYPE_TIMESTAMP) { /* the usual case gets a loop of its own */
+        FOR_EACH_ROW (row, call->rows)
+            results[row] = (uint32_t)floor_remainder(timestamp_seconds(cell_int128(&in, row)), period) / unit;
+        return NULL;
+    }
+
     FOR_EACH_ROW (row, call->rows) {
         Int128 time = in.type->phys == PHYS_INT128 ? cell_int128(&in, row) : 0;
         if (in.type->phys == PHYS_STR && !parse_clock(call->expr->prepared, cell_str(&in, row), &time))
@@ -57,7 +64,7 @@ static ALWAYS_INLINE Error *clock_field(Call *call, int64_t unit, int64_t period
             seconds = floor_remainder(seconds, period);
         else
             seconds = (seconds + (seconds < 0 && timestamp_nanos(time))) % period;
-        call->out->ints[row] = seconds / unit;
+        results[row] = seconds / unit;
     }
     return NULL;
 }

@@ -92,14 +92,51 @@ static Error *date_format(Call *call, size_t row, Buffer *out) {
     return add_formatted(call, row, out, zone_to_utc(session_zone(call), timestamp_seconds(time)),
                          timestamp_nanos(time));
 }
-STRING_KERNEL(date_format)
+
+static bool is_in_java_range(int64_t seconds) {
+    const int64_t most = INT64_C(1) << 54; /* Java's years end at about twice this */
+    return seconds >= -most && seconds <= most;
+}
 
 static Error *from_unixtime(Call *call, size_t row, Buffer *out) {
-    const int64_t most = INT64_C(1) << 54; /* Java's years end at about twice this */
     int64_t utc = cell_int(call->args[0], row);
-    return utc < -most || utc > most ? string_set_null(call, row) : add_formatted(call, row, out, utc, 0);
+    return is_in_java_range(utc) ? add_formatted(call, row, out, utc, 0) : string_set_null(call, row);
 }
-STRING_KERNEL(from_unixtime)
+
+/* The seconds of the first argument, a timestamp or a Unix time, as the session's clocks show them. */
+static const int64_t *local_times(const Call *call) {
+    const Vector in = *call->args[0];
+    const bool is_timestamp = in.type->kind == TYPE_TIMESTAMP;
+    int64_t *times = arena_alloc(call->scratch, call->rows.count * sizeof *times), *next = times;
+    FOR_EACH_ROW (row, call->rows)
+        *next++ = is_timestamp ? timestamp_seconds(cell_int128(&in, row)) : cell_int(&in, row);
+
+    const Zone *zone = session_zone(call);
+    if (zone_is_utc(zone)) return times;
+    for (int64_t *time = times; time < next; time++)
+        if (is_in_java_range(*time)) *time = zone_to_local(zone, is_timestamp ? zone_to_utc(zone, *time) : *time);
+    return times;
+}
+
+/* Prints the whole batch at once if the pattern allows that, and else row by row. */
+static Error *format_times(Call *call) {
+    Str text = {0};
+    if (call->arg_count == 1 || vector_is_constant(call->args[1])) {
+        void *pattern;
+        TRY(argument_compiled(call, 1, 0, USUAL_PATTERN, compile_pattern, &pattern));
+        if (time_pattern_has_layout(pattern))
+            text = time_pattern_format_all(pattern, call->scratch, local_times(call), call->rows.count);
+    }
+    if (!text.ptr)
+        return string_kernel_run(call, call->args[0]->type->kind == TYPE_TIMESTAMP ? date_format : from_unixtime);
+
+    Str *results = call->out->strs;
+    FOR_EACH_ROW (row, call->rows) {
+        results[row] = text;
+        text.ptr += text.len;
+    }
+    return NULL;
+}
 
 static Error *timestamp_to_unix(Call *call) {
     FOR_EACH_ROW (row, call->rows)
@@ -201,12 +238,12 @@ static const Function ROWS[] = {
     {"session_to_utc", "(timestamp t) -> timestamp", .flags = FUNCTION_HIDDEN, .bind = bind_session_time,
      .kernel = session_to_utc},
     {"from_unixtime", "(bigint seconds, [text pattern]) -> string", .flags = FUNCTION_LATER_ARGS_CAN_FAIL,
-     .bind = bind_session_time, .kernel = from_unixtime_kernel,
+     .bind = bind_session_time, .kernel = format_times,
      .help = "A Unix time as the session's time zone shows it, by a pattern as for date_format: 'yyyy-MM-dd HH:mm:ss' "
              "by default.",
      .example = {"from_unixtime(1500000000, 'MMMM yyyy')", "July 2017"}},
     {"date_format", "(timestamp t, text pattern) -> string", .flags = FUNCTION_LATER_ARGS_CAN_FAIL,
-     .bind = bind_session_time, .kernel = date_format_kernel,
+     .bind = bind_session_time, .kernel = format_times,
      .help =
          "Prints t by a pattern of Java's DateTimeFormatter: y year, M month, d day, E weekday, D day of the year, w "
          "week, Q quarter, H hour, h and a hour with AM or PM, m minute, s second, S fraction, z zone, Z and X offset, "
