@@ -50,10 +50,10 @@ static Error *resolve(Arena *arena, const AvroType *stored, const AvroType *stat
     const AvroType *bare = avro_without_null(stored);
     out->stored = stored;
     out->bare = bare;
-    out->branch = stored != bare && stored->members.at[0].type != bare;
     stated = stated && avro_without_null(stated)->kind == bare->kind ? avro_without_null(stated) : NULL;
     if (bare->kind == AVRO_UNION)
         return error_new(ERROR_UNSUPPORTED, "it is a union of several types, and UNIONTYPE is not supported");
+    out->branch = stored->kind == AVRO_UNION && stored->members.at[0].type->kind != bare->kind;
     if (bare->kind == AVRO_RECORD && declared->kind == TYPE_STRUCT) return resolve_record(arena, stated, declared, out);
 
     bool is_list = bare->kind == AVRO_ARRAY || bare->kind == AVRO_MAP;

@@ -149,9 +149,9 @@ static inline void put_little(Buffer *out, uint64_t value, size_t size) {
     out->len += size;
 }
 
-/* The lowest 1 to 8 bytes of the number, the highest first. */
+/* The lowest 0 to 8 bytes of the number, the highest first. */
 static inline void put_big(Buffer *out, uint64_t value, size_t size) {
-    put_little(out, __builtin_bswap64(value << (64 - 8 * size)), size);
+    put_little(out, __builtin_bswap64(value << (64 - 8 * size) % 64), size);
 }
 
 static inline void put_varint(Buffer *out, UInt128 value) {
