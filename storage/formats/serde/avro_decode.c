@@ -84,7 +84,7 @@ Error *avro_resolve_field(Arena *arena, const AvroType *stored, const AvroType *
     Error *failure = NULL;
     if (out->field != STR_NOT_FOUND) {
         failure = resolve(arena, stored->members.at[out->field].type, own.type, declared.type, out);
-    } else if (own.default_json.ptr && !str_is(own.default_json, "null")) {
+    } else if (own.type && own.default_json.ptr && !str_is(own.default_json, "null")) {
         Buffer bytes = {.arena = arena};
         failure = avro_encode_default(&bytes, own.type, own.default_json);
         buffer_reserve(&bytes, BYTES_SLACK);
