@@ -183,9 +183,9 @@ typedef struct {
 
 /* What EXPLAIN ANALYZE shows: counted from the run, over all workers. */
 typedef struct {
-    atomic_uint_fast64_t rows, bytes; /* that the node output */
-    atomic_uint_fast64_t nanos;       /* spent in the node itself */
-    atomic_uint_fast64_t bytes_read;  /* scan: of its files */
+    atomic_uint_fast64_t rows, bytes;           /* that the node output */
+    atomic_uint_fast64_t nanos;                 /* spent in the node itself */
+    atomic_uint_fast64_t rows_read, bytes_read; /* scan: of its files, less what it skipped */
     atomic_uint_fast64_t bytes_spilled;
     atomic_uint_fast64_t parallel_tasks; /* of its own, that were handed to several workers */
 } PlanCounters;

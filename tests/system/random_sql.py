@@ -15,6 +15,17 @@ COLUMNS = [Column("k", "int"), Column("s", "string"), Column("a", "int"), Column
            Column("t", "string"), Column("p", "int")]
 WORDS = ["", "a", "ab", "b", "ba", "cat", "Dog", "é", "a somewhat longer string", "x y"]
 MOST_ROWS = 3000
+FORMATS = {
+    "text": "STORED AS TEXTFILE",
+    "CSV": "ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'",
+    "JSON": "STORED AS JSONFILE",
+    "ORC": "STORED AS ORC",
+    "Parquet": "STORED AS PARQUET",
+    "Avro": "STORED AS AVRO",
+    "SequenceFile": "STORED AS SEQUENCEFILE",
+    "RCFile": "STORED AS RCFILE",
+}
+CSV_NULL = "'~'"
 
 
 def literal(value):
@@ -27,22 +38,31 @@ def values_clause(rows):
     return ", ".join("(" + ", ".join(map(literal, row)) + ")" for row in rows)
 
 
+def values_source(rows):
+    return f"(VALUES {values_clause(rows)}) v ({', '.join(column.name for column in COLUMNS)})"
+
+
 def to_sqlite(sql):
     return sql.replace("<=>", "IS")
 
 
-def answers(test, setup, queries, *args):
-    """Runs the set-up and the queries in one process, and gives each query's sorted lines."""
-    script = setup + "".join(f"SELECT '#';\n{sql};\n" for sql in queries)
-    done = test.hivelet("-S", "--temp", *args, stdin=script)
+def outputs(test, setup, statements, *args):
+    """Runs the set-up and the statements in one process, and gives each statement's lines."""
+    script = setup + "".join(f"SELECT '#';\n{sql};\n" for sql in statements)
+    done = test.hivelet("-S", *args, stdin=script)
     results = []
     for line in done.stdout.split("\n")[:-1]:
         if line == "#":
             results.append([])
         else:
             results[-1].append(line)
-    test.assertEqual(done.returncode, 0, f"{queries[len(results) - 1] if results else setup}\n{done.stderr}")
-    return [sorted(lines) for lines in results]
+    test.assertEqual(done.returncode, 0, f"{statements[len(results) - 1] if results else setup}\n{done.stderr}")
+    return results
+
+
+def answers(test, setup, queries, *args):
+    """Each query's sorted lines, on a throwaway root."""
+    return [sorted(lines) for lines in outputs(test, setup, queries, "--temp", *args)]
 
 
 class RandomTable:
@@ -66,12 +86,59 @@ class RandomTable:
                   rng.randint(0, 3)]
         return [None if rng.random() < 0.1 else value for value in values]
 
+    def stored_name(self, file_format):
+        """CSV holds only strings and no NULL, so there the rows are in another table, and this one is a view of it."""
+        return f"{self.name}_csv" if file_format == "CSV" else self.name
+
+    def insert(self, file_format, source):
+        items = [f"coalesce(CAST({name} AS string), {CSV_NULL})" if self.holds_as_csv(file_format, name) else name
+                 for name, _ in COLUMNS]
+        return f"INSERT INTO {self.stored_name(file_format)} SELECT {', '.join(items)} FROM {source};\n"
+
+    def holds_as_csv(self, file_format, column):
+        return file_format == "CSV" and not (self.partitioned and column == COLUMNS[-1].name)
+
+    def sources(self):
+        """What each INSERT reads."""
+        return [values_source(rows) for rows in self.inserts]
+
     def setup(self, file_format):
+        name = self.stored_name(file_format)
         columns = [f"{column.name} {column.type}" for column in COLUMNS]
         partitioning = f"PARTITIONED BY ({columns.pop()})" if self.partitioned else ""
-        create = f"CREATE TABLE {self.name} ({', '.join(columns)}) {partitioning} {self.clustering}"
-        inserts = "".join(f"INSERT INTO {self.name} VALUES {values_clause(rows)};\n" for rows in self.inserts)
-        return f"{create} STORED AS {file_format};\n{inserts}"
+        script = f"CREATE TABLE {name} ({', '.join(columns)}) {partitioning} {self.clustering} {FORMATS[file_format]};"
+        if name != self.name:
+            items = [f"CAST(nullif({column}, {CSV_NULL}) AS {kind}) AS {column}"
+                     if self.holds_as_csv(file_format, column) else column for column, kind in COLUMNS]
+            script += f"CREATE VIEW {self.name} AS SELECT {', '.join(items)} FROM {name};"
+        return script + "".join(self.insert(file_format, source) for source in self.sources())
+
+
+class LargeTable(RandomTable):
+    """Rows in rising order of b and t, and enough for several ORC row groups and Parquet pages in one file. They are
+    computed from their numbers, which is far quicker than typing them."""
+
+    def __init__(self, rng, name, sizes, partitioned=False, clustering=""):
+        self.name, self.partitioned, self.clustering, self.sizes = name, partitioned, clustering, sizes
+        self.step = rng.choice([7919, 104729, 1299709])
+        self.rows = [self.numbered_row(n) for n in range(sum(sizes))]
+
+    def numbered_row(self, n):
+        x = n * self.step % 1009
+        return [None if x % 17 == 0 else x % 15 - 2, None if x % 19 == 0 else WORDS[x % len(WORDS)],
+                None if x % 23 == 0 else x % 26 - 5, None if x == 0 else n, f"w{n // 3 + 100000}", x % 4]
+
+    def sources(self):
+        words = ", ".join(map(literal, WORDS))
+        items = ("if(x % 17 = 0, NULL, x % 15 - 2) AS k,"
+                 f" if(x % 19 = 0, NULL, elt(x % {len(WORDS)} + 1, {words})) AS s,"
+                 " if(x % 23 = 0, NULL, x % 26 - 5) AS a, if(x = 0, NULL, n) AS b, concat('w', n DIV 3 + 100000) AS t,"
+                 " x % 4 AS p")
+        first = 0
+        for size in self.sizes:
+            numbers = f"SELECT i + {first}L AS n FROM (SELECT posexplode(split(space({size - 1}), ' ')) AS (i, z)) e"
+            yield f"(SELECT {items} FROM (SELECT n, int(n * {self.step} % 1009) AS x FROM ({numbers}) f) g) h"
+            first += size
 
 
 class Generator:
@@ -168,7 +235,11 @@ class Generator:
         x, y, negation = self.column(scope), self.column(inner.columns), self.rng.choice(["", "NOT "])
         aggregate = f"{self.rng.choice(['count', 'min', 'max', 'sum'])}({y})"
         test = self.rng.choice([f"{negation}EXISTS (SELECT 1 {body})", f"{x} {negation}IN (SELECT {y} {body})",
-                                f"{x} >= (SELECT {aggregate} {body})"])
+                                f"{x} >= (SELECT {aggregate} {body})",
+                                f"({x}, {self.column(scope, True)}) {negation}IN "
+                                f"(SELECT {y}, {self.column(inner.columns, True)} {body})"])
+        if self.hive_only(0.1):
+            test = f"{x} {self.rng.choice(['<', '>=', '<>'])} {self.rng.choice(['ANY', 'ALL'])} (SELECT {y} {body})"
         return f"({test} OR {self.condition(scope, 0)})" if self.chance(0.3) else test
 
     def aggregate(self, scope):
@@ -231,9 +302,14 @@ class Generator:
             if kind == "CROSS JOIN":
                 where += tests
             sql += f" {kind} {right.sql}" + ("" if kind == "CROSS JOIN" else f" ON {' AND '.join(tests)}")
+            if kind == "LEFT JOIN" and self.chance(0.2):
+                where.append(f"{self.column(right.columns, keys=True)} IS NULL")  # perhaps an anti join
             scope = scope + right.columns
             rows = rows + right.rows + rows * right.rows // (8 if keyed and kind != "CROSS JOIN" else 1)
         return Relation(sql, scope, rows)
+
+    def grouping_sets(self, keys):
+        return self.rng.choice([" WITH ROLLUP", " WITH CUBE", f" GROUPING SETS ({', '.join(keys)})"])
 
     def grouping(self, scope):
         keys = {self.column(scope, text, keys=self.chance(0.6)): text
@@ -242,7 +318,7 @@ class Generator:
         items = keys + [self.aggregate(scope) for _ in range(self.rng.randint(1, 3))]
         clause = " GROUP BY " + ", ".join(key.name for key in keys) if keys else ""
         if keys and self.hive_only(0.15):
-            clause += self.rng.choice([" WITH ROLLUP", " WITH CUBE"])
+            clause += self.grouping_sets([key.name for key in keys])
         if keys and self.chance(0.3):
             clause += " HAVING " + self.condition(items, 1)
         return items, clause
@@ -272,6 +348,9 @@ class Generator:
 
     def relation(self, depth):
         sql, columns, rows = self.select(depth)
+        if sql.startswith(("SELECT rank(", "SELECT DISTINCT rank(")) and self.chance(0.6):
+            test = self.rng.choice(["<= 2", "< 4", "= 1", "IN (1, 3)"])
+            sql = f"SELECT * FROM ({sql}) {self.name('r')} WHERE {columns[0].name} {test}"
         if self.chance(0.15):
             other = self.select(depth, [column.type == "string" for column in columns])
             sql += f" {self.rng.choice(['UNION ALL', 'UNION ALL', 'UNION', 'INTERSECT', 'EXCEPT'])} {other.sql}"
@@ -332,9 +411,46 @@ class StarGenerator(Generator):
                                  f"count(CASE WHEN {test} THEN {x} END)"], 2)
         clause = " GROUP BY " + ", ".join(keys) if keys else ""
         if keys and self.hive_only(0.25):
-            clause += self.rng.choice([" WITH ROLLUP", " WITH CUBE"])
+            clause += self.grouping_sets(keys)
         sql = f"SELECT {', '.join(keys + calls)} {body}{clause}"
         if self.chance(0.15):
             others = calls if "min(" in sql else calls[::-1]  # the same joins, under another aggregate if types allow
             sql += f" UNION ALL SELECT {', '.join(keys + others)} {body}{clause}"
         return Query(sql, self.portable)
+
+
+class LargeGenerator(Generator):
+    """Queries over tables of real sizes. Each is named after the path through the engine that it is meant to take."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.tables = [LargeTable(self.rng, "facts", [42000, 3000]), LargeTable(self.rng, "few", [300]),
+                       LargeTable(self.rng, "parts", [6000], True, "CLUSTERED BY (k) INTO 4 BUCKETS")]
+
+    def queries(self):
+        scope = [Column(f"f.{name}", kind) for name, kind in COLUMNS]
+        totals = "count(*), sum(f.b), sum(f.a), min(f.s), max(f.t)"
+        low, shift = self.rng.randrange(9000), self.rng.randrange(20000, 29000)
+
+        def test():
+            return f"({self.condition(scope, 1)} OR f.a > 0)"
+
+        return {
+            "whole table": f"SELECT {totals} FROM facts f WHERE f.k IS NULL OR {test()}",
+            "range": f"SELECT {totals} FROM facts f WHERE f.b BETWEEN {low + 15000} AND {low + 15500} AND {test()}",
+            "list": f"SELECT * FROM facts f WHERE f.b IN ({low}, {low + 999}, 9999, 10000)",
+            "range of text": f"SELECT {totals} FROM facts f WHERE f.t >= 'w{113400 + low // 10}' AND {test()}",
+            "filter of numbers": f"SELECT {totals} FROM facts f JOIN few d ON f.b = d.b + {shift} WHERE d.a > 3",
+            "filter of text": f"SELECT {totals} FROM facts f WHERE f.t IN (SELECT t FROM few WHERE k < 5)",
+            "filter of sparse numbers": f"SELECT {totals} FROM facts f JOIN few d ON f.b = d.b * d.b * d.b AND d.p < 3",
+            "filter of NULLs": f"SELECT {totals} FROM facts f JOIN few d ON f.b <=> d.b WHERE d.p = 0",
+            "whole partitioned table": f"SELECT {totals} FROM parts f",
+            "filter of partitions": f"SELECT {totals} FROM parts f JOIN few d ON f.p = d.p WHERE d.b = {low % 299 + 1}",
+            "filter of buckets": f"SELECT {totals} FROM parts f WHERE f.k IN (SELECT k FROM few WHERE k % 8 = 1)",
+            "join": f"SELECT {totals}, max(g.t) FROM facts f LEFT JOIN facts g ON g.b = f.b + {low} AND f.k <> g.p",
+            "groups": f"SELECT count(*), sum(n * n), max(m) FROM (SELECT count(*) AS n, min(f.s) AS m FROM facts f"
+                      f" WHERE {test()} GROUP BY f.t, f.k) g",
+            "sort": f"SELECT b, t FROM facts ORDER BY {self.order(['s', 'a', 'b', 't'])} LIMIT 20 OFFSET {shift}",
+            "window": f"SELECT sum(w % 1000), count(w) FROM (SELECT sum(b) OVER (PARTITION BY k ORDER BY"
+                      f" {self.order(['t'])}) AS w FROM facts) g",
+        }

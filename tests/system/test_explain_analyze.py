@@ -27,12 +27,12 @@ class ExplainAnalyze(HiveletTest):
 
     def test_a_lookup_reads_one_bucket(self):
         size = (self.warehouse / "big/000001_0").stat().st_size
-        self.assertIn(f"read {size} B, gave 1 row (8 B)", self.analyze("SELECT k FROM big WHERE k = 7"))
+        self.assertIn(f"read 50 rows ({size} B), gave 1 row (8 B)", self.analyze("SELECT k FROM big WHERE k = 7"))
 
     def test_a_bucket_join_only_fetches_the_smaller_side(self):
         lines = self.analyze(JOIN)
         self.assertIn("no shuffle: each mapper fetches its bucket of the smaller side", " ".join(lines))
-        self.assertIn("read 290 B, gave 100 rows (800 B)", lines)
+        self.assertIn("read 100 rows (290 B), gave 100 rows (800 B)", lines)
         self.assertEqual(lines[-1], "On a cluster: nothing shuffled, nothing broadcast, 10 rows (80 B) fetched")
 
     def test_a_map_join_copies_the_small_table(self):

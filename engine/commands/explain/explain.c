@@ -305,7 +305,8 @@ static void describe_run(Explainer *explainer, ExplainedNode *step) {
     Arena *arena = explainer->arena;
     const PlanCounters *counters = step->plan->counters;
     Buffer line = {.arena = arena};
-    if (step->plan->kind == PLAN_SCAN) buffer_format(&line, "read %s, ", size_text(arena, counters->bytes_read));
+    if (step->plan->kind == PLAN_SCAN)
+        buffer_format(&line, "read %s, ", traffic_text(arena, (Traffic){counters->rows_read, counters->bytes_read}));
     if (counters->bytes_spilled) buffer_format(&line, "spilled %s, ", size_text(arena, counters->bytes_spilled));
     buffer_format(&line, "gave %s in %.2f ms", traffic_text(arena, output_of(step->plan)),
                   (double)counters->nanos / 1e6);

@@ -378,6 +378,7 @@ Error *scanner_next(Scanner *scanner, Arena *scratch, Batch *out) {
         size_t count;
         TRY(interrupt_check());
         TRY(table_reader_next(scanner->reader, scratch, &count));
+        if (scanner->setup->plan->counters) scanner->setup->plan->counters->rows_read += count;
         TRY(read_batch(scanner, scratch, count, out));
         if (count == 0 || out->count) return NULL;
     }
