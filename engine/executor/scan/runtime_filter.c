@@ -70,16 +70,18 @@ static ALWAYS_INLINE size_t select_integers(int set, RuntimeFilter filter, Vecto
 }
 
 static VECTORIZED size_t select_rows(const RuntimeFilter *filter, const Vector *values, size_t count, uint32_t *rows) {
-    if (filter->set == RUNTIME_FILTER_RANGE)
-        return select_integers(RUNTIME_FILTER_RANGE, *filter, *values, count, rows);
-    if (filter->set == RUNTIME_FILTER_BITMAP)
-        return select_integers(RUNTIME_FILTER_BITMAP, *filter, *values, count, rows);
-    if (filter->low) return select_integers(RUNTIME_FILTER_BLOOM, *filter, *values, count, rows);
+    if (values->type->phys == PHYS_INT) {
+        switch (filter->set) {
+        case RUNTIME_FILTER_RANGE: return select_integers(RUNTIME_FILTER_RANGE, *filter, *values, count, rows);
+        case RUNTIME_FILTER_BITMAP: return select_integers(RUNTIME_FILTER_BITMAP, *filter, *values, count, rows);
+        case RUNTIME_FILTER_BLOOM: return select_integers(RUNTIME_FILTER_BLOOM, *filter, *values, count, rows);
+        }
+    }
 
     size_t kept = 0;
     for (size_t row = 0; row < count; row++) {
         rows[kept] = (uint32_t)row;
-        kept += !values->nulls[row] && set_has(RUNTIME_FILTER_BLOOM, filter, cell_hash(values, row), 0);
+        kept += !values->nulls[row] && set_has((int)filter->set, filter, cell_hash(values, row), 0);
     }
     return kept;
 }
@@ -109,8 +111,9 @@ typedef struct {
     Arena *arena;
     Evaluator *evaluator;
     LIST(KeyChunk) chunks;
-    size_t count; /* past the limit, no more are listed */
-    int64_t low, high;
+    size_t count;                   /* past the limit, no more are listed */
+    int64_t low, high;              /* of the codes */
+    const Vector *least, *greatest; /* of keys that are not integers, as constants; may be NULL */
     bool has_null;
 } SeenKeys;
 
@@ -120,6 +123,31 @@ typedef struct {
     size_t most_listed; /* by one worker */
     SeenKeys **seen;    /* by worker, then by key */
 } FilterSink;
+
+/* Of keys that are not integers. Files leave NaN out of their ranges of doubles, and keep none of nested values. */
+static bool has_range(const Type *type) {
+    return type->phys == PHYS_INT128 || type->phys == PHYS_STR;
+}
+
+/* Moves one end of a range out to a cell. `sign` is 1 for the high end, and -1 for the low. */
+static void widen(Arena *arena, const Vector **end, int sign, const Vector *values, size_t row) {
+    if (values && (!*end || sign * cell_compare(values, row, *end, 0) > 0))
+        *end = vector_clone(arena, vector_constant_of(arena, values, row), 1);
+}
+
+static void widen_to_keys(SeenKeys *seen, Arena *scratch, const Vector *values, size_t row_count) {
+    Selection rows = selection_not_null(scratch, selection_all(scratch, row_count), values);
+    if (rows.count == 0) return;
+    size_t least = rows.rows[0], greatest = least;
+    FOR_EACH_ROW (row, rows) {
+        if (cell_compare(values, row, values, greatest) > 0)
+            greatest = row;
+        else if (cell_compare(values, row, values, least) < 0)
+            least = row;
+    }
+    widen(seen->arena, &seen->least, -1, values, least);
+    widen(seen->arena, &seen->greatest, 1, values, greatest);
+}
 
 static void add_keys(SeenKeys *seen, Arena *scratch, size_t most_listed, const Vector *values, size_t row_count) {
     bool is_integer = values->type->phys == PHYS_INT, listed = seen->count <= most_listed;
@@ -138,6 +166,7 @@ static void add_keys(SeenKeys *seen, Arena *scratch, size_t most_listed, const V
     seen->has_null |= count < row_count;
     seen->low = low;
     seen->high = high;
+    if (has_range(values->type)) widen_to_keys(seen, scratch, values, row_count);
 }
 
 static Error *push(Sink *sink, Worker *worker, const Batch *batch) {
@@ -175,15 +204,15 @@ static void finish_filter(const ExecContext *exec, const FilterSink *filters, si
         all.has_null |= seen->has_null;
         all.low = MIN_OF(all.low, seen->low);
         all.high = MAX_OF(all.high, seen->high);
+        widen(arena, &all.least, -1, seen->least, 0);
+        widen(arena, &all.greatest, 1, seen->greatest, 0);
     }
     if (all.has_null && key >= filters->first_null_safe) return;
     filter->is_empty = all.count == 0;
     if (filter->is_empty) return;
 
-    if (is_integer) {
-        filter->low = vector_constant_int(arena, type, all.low);
-        filter->high = vector_constant_int(arena, type, all.high);
-    }
+    filter->low = is_integer ? vector_constant_int(arena, type, all.low) : all.least;
+    filter->high = is_integer ? vector_constant_int(arena, type, all.high) : all.greatest;
     if (!all_listed) return;
 
     uint64_t span = (uint64_t)all.high - (uint64_t)all.low;

@@ -20,8 +20,8 @@ struct RuntimeFilter {
     size_t number;
     const RuntimeFilter *older;
     bool is_empty;            /* no row can match */
-    const Vector *low, *high; /* constants; NULL unless the keys are integers, dates or narrow decimals */
-    const Vector *few_keys;   /* the keys, if they are such and few; else NULL */
+    const Vector *low, *high; /* constants; NULL if the keys are floating or nested */
+    const Vector *few_keys;   /* the keys, if they are few integers, dates or narrow decimals; else NULL */
     size_t few_key_count;
     enum { RUNTIME_FILTER_RANGE, RUNTIME_FILTER_BITMAP, RUNTIME_FILTER_BLOOM } set;
     uint64_t *words;

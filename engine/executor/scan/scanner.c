@@ -129,7 +129,7 @@ static void add_runtime_filter(Arena *arena, ScanSetup *setup, size_t column, co
     LIST_PUSH(arena, &setup->tests, test);
 
     const Type *type = plan->columns.at[column].type;
-    if (filter->low && source.kind == SCAN_DATA)
+    if (filter->low && source.kind == SCAN_DATA && (type->phys == PHYS_INT || type_equal(type, filter->low->type)))
         LIST_PUSH(arena, &setup->read.bounds,
                   (ColumnBound){source.index, vector_retype(arena, filter->low, type),
                                 vector_retype(arena, filter->high, type)});
