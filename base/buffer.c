@@ -4,8 +4,10 @@
 #include <stdio.h>
 
 void buffer_grow(Buffer *buffer, size_t extra) {
-    enum { LEAST_SPARE = 32 };
-    size_t capacity = MAX_OF(2 * buffer->capacity, buffer->len + extra + LEAST_SPARE);
+    /* A large buffer grows by a quarter and not twofold, so that one near a limit does not take double that. */
+    enum { LEAST_SPARE = 32, LARGE_BYTES = 32 << 20 };
+    size_t growth = buffer->capacity < LARGE_BYTES ? buffer->capacity : buffer->capacity / 4;
+    size_t capacity = MAX_OF(buffer->capacity + growth, buffer->len + extra + LEAST_SPARE);
     buffer->ptr = arena_grow(buffer->arena, buffer->ptr, buffer->capacity, capacity);
     buffer->capacity = capacity;
 }

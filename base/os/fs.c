@@ -35,10 +35,11 @@ static int64_t nanoseconds(struct timespec time) {
 
 /* `name` is the path as seen from the open folder, which spares the kernel a walk from the top. */
 static Error *stat_at(int folder, const char *name, Str path, FsEntry *out) {
-    struct stat status;
+    struct stat status, target;
     *out = (FsEntry){.name = path_name(path), .path = path};
-    if (fstatat(folder, name, &status, 0) && fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW))
+    if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW))
         return is_missing() ? NULL : error_system("cannot look at %s", path.ptr);
+    if (S_ISLNK(status.st_mode) && fstatat(folder, name, &target, 0) == 0) status = target;
     out->kind = S_ISREG(status.st_mode) ? FS_FILE : S_ISDIR(status.st_mode) ? FS_FOLDER : FS_OTHER;
     out->size = out->kind == FS_FILE ? (uint64_t)status.st_size : 0;
     out->device = status.st_dev;

@@ -279,14 +279,16 @@ Error *line_reader_next(LineReader *reader, Str *lines) {
     for (*lines = STR(""); lines->len == 0 && !state->ended; *lines = take_lines(reader)) {
         drop_front(&reader->text, state->given);
         size_t kept = reader->text.len;
-        if (kept > LIMIT_LINE_BYTES)
-            return error_hint(
-                error_new(ERROR_LIMIT, "%s has a line of more than %zu MiB", state->file->path, LIMIT_LINE_BYTES >> 20),
-                "is it a text file?");
         /* Doubling what is held keeps the search through a very long line linear. */
         do {
             TRY(read_more(reader));
-        } while (!state->ended && reader->text.len < MIN_OF(2 * kept, LIMIT_LINE_BYTES));
+        } while (!state->ended && reader->text.len < MIN_OF(2 * kept, LIMIT_LINE_BYTES + 1));
+
+        const Buffer *text = &reader->text;
+        if (kept > LIMIT_LINE_BYTES || (text->len > LIMIT_LINE_BYTES && !memchr(text->ptr, '\n', LIMIT_LINE_BYTES + 1)))
+            return error_hint(
+                error_new(ERROR_LIMIT, "%s has a line of more than %zu MiB", state->file->path, LIMIT_LINE_BYTES >> 20),
+                "is it a text file?");
     }
     return lines->len == 0 && state->file && state->file->descriptor >= 0 ? fs_close(state->file) : NULL;
 }
