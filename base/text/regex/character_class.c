@@ -69,6 +69,14 @@ static void add_range(Buffer *items, int32_t first, int32_t last) {
     if (first <= last) buffer_format(items, first == last ? "\\x{%x}" : "\\x{%x}-\\x{%x}", first, last);
 }
 
+static void list_cased_letters(Translator *translator) {
+    for (int32_t letter = 'A'; letter <= UNICODE_LAST_CASED; letter++) {
+        int32_t upper = unicode_upper(letter), lower = unicode_lower(upper);
+        if (upper != letter || lower != letter)
+            LIST_PUSH(translator->arena, &translator->cased_letters, (CasedLetter){letter, upper, lower});
+    }
+}
+
 /* UTF-8 has no surrogates, so they are left out. Without (?u), Java ignores the case of ASCII letters only. */
 static CharacterClass class_of_range(Translator *translator, int32_t first, int32_t last, bool may_fold) {
     enum { CASE_BIT = 'a' - 'A' };
@@ -84,10 +92,13 @@ static CharacterClass class_of_range(Translator *translator, int32_t first, int3
         add_range(&class.text, MAX_OF(first, 'A') + CASE_BIT, MIN_OF(last, 'Z') + CASE_BIT);
         return class;
     }
-    for (int32_t c = 'A'; c <= UNICODE_LAST_CASED; c++) {
-        int32_t upper = unicode_upper(c), lower = unicode_lower(upper);
-        if ((c < first || c > last) && ((upper >= first && upper <= last) || (lower >= first && lower <= last)))
-            add_range(&class.text, c, c);
+
+    if (translator->cased_letters.count == 0) list_cased_letters(translator);
+    for (size_t i = 0; i < translator->cased_letters.count; i++) {
+        CasedLetter c = translator->cased_letters.at[i];
+        if (((c.upper >= first && c.upper <= last) || (c.lower >= first && c.lower <= last)) &&
+            (c.letter < first || c.letter > last))
+            add_range(&class.text, c.letter, c.letter);
     }
     return class;
 }

@@ -17,6 +17,11 @@ enum {
 
 enum { PATTERN_END = -1 };
 
+/* A letter that has another case. `lower` is the small form of its capital. */
+typedef struct {
+    int32_t letter, upper, lower;
+} CasedLetter;
+
 typedef struct {
     Arena *arena;
     Str rest; /* of the pattern */
@@ -24,7 +29,8 @@ typedef struct {
     int depth, lookbehind_depth;
     size_t highest_reference, iteration_groups, atoms;
     bool has_low_surrogate, has_supplementary;
-    Error *error; /* the first; once it is set nothing is left to read, so every loop ends */
+    LIST(CasedLetter) cased_letters; /* all of them, once (?iu) has needed them */
+    Error *error;                    /* the first; once it is set nothing is left to read, so every loop ends */
     RegexTranslation result;
 } Translator;
 
