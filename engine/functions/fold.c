@@ -24,9 +24,36 @@ static void destroy_scratch(void *scratch) {
     *(Arena **)scratch = NULL;
 }
 
+/* Passing a limit can take a second, so the error is kept in a call that only repeats it. */
+static Error *repeat_error(Call *call) {
+    const Error *kept = call->expr->prepared;
+    Error *error = error_at(kept->code, kept->span, "%s", kept->message);
+    return kept->hint ? error_hint(error, "%s", kept->hint) : error;
+}
+
+static const Function PAST_LIMIT = {"past_limit", "() -> any", .flags = FUNCTION_CAN_FAIL, .kernel = repeat_error};
+
+static void free_error(void *error) {
+    error_free(error);
+}
+
+/* What stands for a call that failed. The error must wait, since the call may be in a branch that no row takes. */
+static const Expr *failing_call(Arena *arena, const Expr *call, Error *error) {
+    if (error->code != ERROR_LIMIT) {
+        error_free(error);
+        return call;
+    }
+    arena_defer(arena, free_error, error);
+    Expr *failing = function_call_create(arena, call->span, &PAST_LIMIT, call->type, (ExprList){0});
+    failing->prepared = error;
+    return failing;
+}
+
 static const Expr *fold_call(Arena *arena, const Expr *call) {
+    enum { LONG_STRING = 1 << 20 };
     const Function *function = call->function;
-    if (function->aggregate || function->window || (function->flags & FUNCTION_TABLE)) return call;
+    if (function->aggregate || function->window || (function->flags & FUNCTION_TABLE) || function == &PAST_LIMIT)
+        return call;
     bool constant = !(function->flags & FUNCTION_VOLATILE);
     for (size_t i = 0; i < call->args.count; i++) {
         if (expr_is_null(call->args.at[i]) && !(function->flags & FUNCTION_TAKES_NULLS))
@@ -42,8 +69,11 @@ static const Expr *fold_call(Arena *arena, const Expr *call) {
     *scratch = arena_create();
     Vector *value = NULL;
     Error *error = evaluate_constant(*scratch, call, &value);
-    const Expr *folded = error ? call : constant_for(arena, call, vector_clone(arena, value, 1));
-    error_free(error); /* it may be in a branch that no row takes */
+    if (!error && value->type->phys == PHYS_STR && !cell_is_null(value, 0) && value->strs[0].len > LONG_STRING)
+        return constant_for(arena, call, value); /* a copy would double the memory */
+
+    const Expr *folded =
+        error ? failing_call(arena, call, error) : constant_for(arena, call, vector_clone(arena, value, 1));
     destroy_scratch(scratch);
     return folded;
 }

@@ -4,30 +4,32 @@
 #include "engine/functions/aggregate/value_list.h"
 #include "engine/functions/nested/value_set.h"
 
-/* The list must be in the scratch arena. */
-static Error *unpack(const AggregateCall *call, ValueList list, Vector *out, size_t row) {
-    if (list.size >= UINT32_MAX ||
-        (list.size > LIMIT_ARRAY_ITEMS && value_list_count(&list, out->type->children[0]) > LIMIT_ARRAY_ITEMS))
-        return error_at(ERROR_LIMIT, call->expr->span, "%s would make an array of more than %zu items, or 4 GiB",
-                        call->expr->function->name, LIMIT_ARRAY_ITEMS);
-    value_list_unpack(call->scratch, &list, out, row);
-    return NULL;
+static inline Error *check_count(const AggregateCall *call, size_t count) {
+    if (LIKELY(count <= LIMIT_ARRAY_ITEMS)) return NULL;
+    return error_at(ERROR_LIMIT, call->expr->span, "%s would make an array of more than %zu items",
+                    call->expr->function->name, LIMIT_ARRAY_ITEMS);
 }
 
 static Error *list_update(const AggregateCall *call, Vector *const *args, Selection rows, char *const *groups,
                           size_t offset) {
     FOR_EACH_ROW (row, rows) __builtin_prefetch(STATE_OF(ValueChain, row)->next); /* many misses can then overlap */
-    FOR_EACH_ROW (row, rows) value_chain_add(call->state_arena, STATE_OF(ValueChain, row), args[0], row);
+    FOR_EACH_ROW (row, rows) {
+        TRY(check_count(call, STATE_OF(ValueChain, row)->count + 1));
+        value_chain_add(call->state_arena, STATE_OF(ValueChain, row), args[0], row);
+    }
     return NULL;
 }
 
 static Error *list_merge(const AggregateCall *call, void *into, const void *from) {
+    TRY(check_count(call, ((const ValueChain *)into)->count + ((const ValueChain *)from)->count));
     value_chain_add_all(call->state_arena, into, from);
     return NULL;
 }
 
 static Error *list_finish(const AggregateCall *call, void *state, Vector *out, size_t row) {
-    return unpack(call, value_chain_join(call->scratch, state), out, row);
+    ValueList list = value_chain_join(call->scratch, state);
+    value_list_unpack(call->scratch, &list, ((const ValueChain *)state)->count, out, row);
+    return NULL;
 }
 
 static Error *set_update(const AggregateCall *call, Vector *const *args, Selection rows, char *const *groups,
@@ -44,13 +46,16 @@ static Error *set_merge(const AggregateCall *call, void *into, const void *from)
 
 /* Equal maps are packed differently if their entries are in another order, so those repeats are dropped here. */
 static Error *set_finish(const AggregateCall *call, void *state, Vector *out, size_t row) {
-    ValueList list = ((const DistinctValues *)state)->list;
-    list.bytes = arena_copy(call->scratch, list.bytes, list.size);
-    if (!type_has_map(out->type)) return unpack(call, list, out, row);
+    const DistinctValues *set = state;
+    TRY(check_count(call, set->count));
+    ValueList list = {arena_copy(call->scratch, set->list.bytes, set->list.size), set->list.size};
+    if (!type_has_map(out->type)) {
+        value_list_unpack(call->scratch, &list, set->count, out, row);
+        return NULL;
+    }
 
     Vector *all = vector_create(call->scratch, out->type, 1);
-    TRY(unpack(call, list, all, 0));
-
+    value_list_unpack(call->scratch, &list, set->count, all, 0);
     ValueSet seen = value_set_create(call->scratch, out->type->children[0], all->item_count, 2);
     for (size_t item = 0; item < all->item_count; item++)
         if (value_set_add(PHYS_LIST, call->scratch, &seen, all->children[0], item))

@@ -105,14 +105,8 @@ static void unpack_parts(Arena *arena, const char *packed, Vector *vector, size_
     }
 }
 
-size_t value_list_count(const ValueList *list, const Type *type) {
-    size_t count = 0;
-    for (size_t at = 0; at < list->size; at += packed_size(type, list->bytes + at)) count++;
-    return count;
-}
-
-void value_list_unpack(Arena *arena, const ValueList *list, Vector *array, size_t row) {
-    size_t count = value_list_count(list, array->type->children[0]), first = vector_add_items(arena, array, row, count);
+void value_list_unpack(Arena *arena, const ValueList *list, size_t count, Vector *array, size_t row) {
+    size_t first = vector_add_items(arena, array, row, count);
     const char *packed = list->bytes;
     for (size_t k = first; k < first + count; k++) packed = unpack(arena, packed, array->children[0], k);
 }
@@ -129,15 +123,10 @@ static size_t chain_size(const ValueChain *chain) {
     return chain->last ? chain->last->start + (size_t)(chain->next - chain->last->bytes) : 0;
 }
 
-/* Makes the chain longer by `more` bytes, and returns their address. A new segment has `spare` bytes beyond those. */
-static ALWAYS_INLINE char *chain_extend(Arena *arena, ValueChain *chain, size_t more, size_t spare) {
-    if (more > (size_t)(chain->end - chain->next)) {
-        ValueSegment *segment = arena_alloc(arena, sizeof *segment + more + spare);
-        *segment = (ValueSegment){chain->last, chain_size(chain)};
-        *chain = (ValueChain){segment, segment->bytes, segment->bytes + more + spare};
-    }
-    chain->next += more;
-    return chain->next - more;
+static void add_segment(Arena *arena, ValueChain *chain, size_t room) {
+    ValueSegment *segment = arena_alloc(arena, sizeof *segment + room);
+    *segment = (ValueSegment){chain->last, chain_size(chain)};
+    *chain = (ValueChain){segment, segment->bytes, segment->bytes + room, chain->count};
 }
 
 static void chain_copy(char *to, const ValueChain *chain) {
@@ -149,12 +138,20 @@ static void chain_copy(char *to, const ValueChain *chain) {
 }
 
 void value_chain_add(Arena *arena, ValueChain *chain, const Vector *vector, size_t row) {
-    size_t size = pack(NULL, 0, vector, row), spare = MIN_OF(chain_size(chain) / 2 + 3 * size, (size_t)MOST_SPARE);
-    pack(chain_extend(arena, chain, size, spare), 0, vector, row);
+    size_t size = pack(NULL, 0, vector, row);
+    if (size > (size_t)(chain->end - chain->next)) /* room for a few such values, and for half as many as it has */
+        add_segment(arena, chain, size + MIN_OF(3 * size + chain->count / 2 * size, (size_t)MOST_SPARE));
+    chain->next += pack(chain->next, 0, vector, row);
+    chain->count++;
 }
 
 void value_chain_add_all(Arena *arena, ValueChain *chain, const ValueChain *other) {
-    if (other->last) chain_copy(chain_extend(arena, chain, chain_size(other), 0), other);
+    size_t size = chain_size(other);
+    if (size == 0) return;
+    if (size > (size_t)(chain->end - chain->next)) add_segment(arena, chain, size);
+    chain_copy(chain->next, other);
+    chain->next += size;
+    chain->count += other->count;
 }
 
 ValueList value_chain_join(Arena *arena, const ValueChain *chain) {

@@ -22,15 +22,16 @@ static inline char *value_list_extend(Arena *arena, ValueList *list, size_t more
     return list->bytes + list->size - more;
 }
 
-size_t value_list_count(const ValueList *list, const Type *type);
-/* Makes the values the items of an array cell, in the arena that holds the array. Strings point into the list. */
-void value_list_unpack(Arena *arena, const ValueList *list, Vector *array, size_t row);
+/* Makes its `count` values the items of an array cell, in the arena that holds the array. Strings point into the list.
+ */
+void value_list_unpack(Arena *arena, const ValueList *list, size_t count, Vector *array, size_t row);
 
 /* A list that is only added to, and so can be kept in linked segments. Growing then copies nothing, and leaves no old
  * copy behind in the arena. A zeroed chain is empty. */
 typedef struct {
     struct ValueSegment *last;
     char *next, *end; /* the free part of the last segment */
+    size_t count;
 } ValueChain;
 
 /* Adds a cell that is not NULL. */

@@ -24,6 +24,7 @@ static Error *url_decode(Call *call, size_t row, Buffer *out) {
     TRY(argument_compiled(call, 1, row, STR("UTF-8"), open_charset, &charset));
     Buffer escaped = {.arena = call->scratch};
     for (Str rest = arg_str(call, 0, row); rest.len;) {
+        TRY(call_check_interrupt(call, 1));
         if (rest.ptr[0] != '%') {
             buffer_add_char(out, (char)(rest.ptr[0] == '+' ? ' ' : rest.ptr[0]));
             text_skip(&rest, 1);
@@ -41,22 +42,32 @@ static Error *url_decode(Call *call, size_t row, Buffer *out) {
 }
 STRING_KERNEL(url_decode)
 
+static void add_escaped_byte(Buffer *out, uint8_t byte) {
+    static const char DIGITS[] = "0123456789ABCDEF";
+    buffer_add_bytes(out, (char[]){'%', DIGITS[byte >> 4], DIGITS[byte & 0xf]}, 3);
+}
+
 /* A character that the encoding lacks becomes a question mark, as in Java. */
 static Error *url_encode(Call *call, size_t row, Buffer *out) {
     void *charset = NULL;
     TRY(argument_compiled(call, 1, row, STR("UTF-8"), open_charset, &charset));
-    Buffer bytes = {.arena = call->scratch};
+    const bool is_utf8 = charset_is_utf8(arg_str_or(call, 1, row, STR("UTF-8")));
+    Buffer converted = {.arena = call->scratch};
+    size_t start = out->len;
     for (Str rest = utf8_repair(call->scratch, arg_str(call, 0, row)); rest.len;) {
-        Str character = utf8_prefix(rest, 1);
-        text_skip(&rest, character.len);
+        TRY(string_check_step(call, out, start, 1));
+        Str character = text_take_character(&rest);
         if (char_digit_value(character.ptr[0]) < MOST_DIGIT_BASE || text_starts_with_any(character, ".-*_ ")) {
             buffer_add_char(out, (char)(character.ptr[0] == ' ' ? '+' : character.ptr[0]));
             continue;
         }
-        bytes.len = 0;
-        charset_convert(charset, &character, true, &bytes);
-        if (bytes.len == 0) buffer_add_char(&bytes, '?');
-        for (size_t i = 0; i < bytes.len; i++) buffer_format(out, "%%%02X", (uint8_t)bytes.ptr[i]);
+
+        if (!is_utf8) {
+            converted.len = 0;
+            charset_convert(charset, &character, true, &converted);
+            character = converted.len ? buffer_str(&converted) : STR("?");
+        }
+        for (size_t i = 0; i < character.len; i++) add_escaped_byte(out, (uint8_t)character.ptr[i]);
     }
     return NULL;
 }

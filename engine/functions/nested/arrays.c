@@ -126,8 +126,7 @@ static Error *array_join(Call *call, size_t row, Buffer *out) {
         else
             add_java_text(out, items, item);
         separator = arg_str(call, 1, row);
-        TRY(string_check_size(call, out->len - start));
-        TRY(call_check_interrupt(call, 1));
+        TRY(string_check_step(call, out, start, 1));
     }
     return NULL;
 }

@@ -157,9 +157,8 @@ static Error *add_replaced(Call *call, Buffer *out, Str text, Str old, Str new) 
     size_t from = 0, start = out->len;
     for (size_t at; old.len && (at = text_find(text, from, old)) != STR_NOT_FOUND; from = at + old.len) {
         string_add(out, str_slice(text, from, at));
-        TRY(string_check_size(call, out->len - start + new.len));
         string_add(out, new);
-        TRY(call_check_interrupt(call, 1));
+        TRY(string_check_step(call, out, start, 1));
     }
     string_add(out, str_slice(text, from, text.len));
     return NULL;
@@ -202,9 +201,10 @@ static Str translation_of(Str character, Str from, Str to) {
 
 static Error *translate(Call *call, size_t row, Buffer *out) {
     Str from = arg_str(call, 1, row), to = arg_str(call, 2, row);
+    size_t start = out->len;
     for (Str rest = arg_str(call, 0, row); rest.len;) {
         string_add(out, translation_of(text_take_character(&rest), from, to));
-        TRY(call_check_interrupt(call, 1 + from.len));
+        TRY(string_check_step(call, out, start, 1 + from.len));
     }
     return NULL;
 }

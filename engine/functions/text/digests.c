@@ -26,7 +26,7 @@ static Error *digest(Call *call, size_t row, Buffer *out) {
     hash->digest(&state, hash->digest_size, sum);
     base16_encode_update(buffer_reserve(out, 2 * sizeof sum), hash->digest_size, sum);
     out->len += BASE16_ENCODE_LENGTH(hash->digest_size);
-    return NULL;
+    return call_check_interrupt(call, bytes.len);
 }
 STRING_KERNEL(digest)
 

@@ -55,9 +55,12 @@ STRING_KERNEL(conv)
 
 static Error *hex_bytes(Call *call, size_t row, Buffer *out) {
     Str bytes = arg_str(call, 0, row);
+    TRY(string_check_size(call, 2 * bytes.len));
+    char *next = buffer_reserve(out, 2 * bytes.len);
+    out->len += 2 * bytes.len;
     for (size_t i = 0; i < bytes.len; i++) {
-        buffer_add_char(out, DIGITS[(uint8_t)bytes.ptr[i] >> 4]);
-        buffer_add_char(out, DIGITS[bytes.ptr[i] & 0xf]);
+        *next++ = DIGITS[(uint8_t)bytes.ptr[i] >> 4];
+        *next++ = DIGITS[bytes.ptr[i] & 0xf];
     }
     return NULL;
 }
@@ -79,6 +82,7 @@ STRING_KERNEL(unhex)
 static Error *base64(Call *call, size_t row, Buffer *out) {
     Str bytes = arg_str(call, 0, row);
     size_t size = BASE64_ENCODE_RAW_LENGTH(bytes.len);
+    TRY(string_check_size(call, size));
     if (size) base64_encode_raw(buffer_reserve(out, size), bytes.len, (const uint8_t *)bytes.ptr);
     out->len += size;
     return NULL;

@@ -124,6 +124,41 @@ static Error *like(Call *call) {
     return NULL;
 }
 
+/* Hive 2 turns a pattern with a _, or with a % inside it, into a regular expression, in which a wildcard matches no
+ * line end. A text then fits only if it has no more line ends than the pattern itself. */
+
+static size_t count_line_ends(Str text) {
+    size_t count = 0;
+    while (text.len) {
+        int32_t c = utf8_take(&text);
+        count += c == '\n' || c == '\r' || c == 0x85 || c == 0x2028 || c == 0x2029;
+    }
+    return count;
+}
+
+static bool needs_regex(Str pattern) {
+    for (size_t i = 0; i < pattern.len; i++) {
+        bool is_inside = i > 0 && i + 1 < pattern.len, is_escaped = i > 0 && pattern.ptr[i - 1] == '\\';
+        if (!is_escaped && (pattern.ptr[i] == '_' || (pattern.ptr[i] == '%' && is_inside))) return true;
+    }
+    return false;
+}
+
+static Error *like_in_hive_2(Call *call) {
+    TRY(like(call));
+    FOR_EACH_ROW (row, call->rows)
+        if (call->out->ints[row] && needs_regex(arg_str(call, 1, row)))
+            call->out->ints[row] = count_line_ends(arg_str(call, 0, row)) == count_line_ends(arg_str(call, 1, row));
+    return NULL;
+}
+
+static Error *bind_like(Binding *binding) {
+    static const Function IN_HIVE_2 = {"like", "(string s, string pattern) -> boolean", .id = FN_LIKE,
+                                       .kernel = like_in_hive_2};
+    if (settings_hive_version(binding->context->settings) == 2) binding->call->function = &IN_HIVE_2;
+    return NULL;
+}
+
 static Error *like_any(Call *call) {
     return like_several(call, true);
 }
@@ -133,7 +168,7 @@ static Error *like_all(Call *call) {
 }
 
 static const Function ROWS[] = {
-    {"like", "(string s, string pattern) -> boolean", .id = FN_LIKE, .kernel = like,
+    {"like", "(string s, string pattern) -> boolean", .id = FN_LIKE, .bind = bind_like, .kernel = like,
      .help = "s LIKE pattern: whether all of s fits, where % is any run of characters and _ any one. \\% and \\_ are "
              "those characters themselves.",
      .example = {"'hivelet' LIKE 'h_ve%'", "true"}},

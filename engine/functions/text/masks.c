@@ -86,6 +86,7 @@ static Error *mask_text(Call *call, size_t row, Buffer *out) {
                                       : category == UTF8PROC_CATEGORY_ND ? DIGIT
                                                                          : OTHER];
         utf8_add(out, cover != UNMASKED && hides(mask, index, length) ? (int32_t)cover : letter);
+        TRY(string_check_step(call, out, start, 1));
     }
     out->len = start + text_fit(call->out->type, str_slice(buffer_str(out), start, out->len)).len;
     return NULL;

@@ -135,8 +135,10 @@ static Error *add_replacement(const Call *call, const RegexSearch *pattern, Str 
         } else if (text_take_char(&rest, '\\') && rest.len == 0) {
             return error_at(ERROR_DATA, call->expr->span, "the replacement ends with a backslash that escapes nothing");
         } else {
-            buffer_add_char(out, rest.ptr[0]);
-            text_skip(&rest, 1);
+            size_t plain = 1;
+            while (plain < rest.len && rest.ptr[plain] != '$' && rest.ptr[plain] != '\\') plain++;
+            string_add(out, str_slice(rest, 0, plain));
+            text_skip(&rest, plain);
         }
         TRY(string_check_size(call, out->len - start));
     }

@@ -14,6 +14,12 @@ static inline Error *string_check_size(const Call *call, size_t bytes) {
                     call->expr->function->name, LIMIT_VALUE_BYTES >> 20);
 }
 
+/* For each step of a writer that goes a character or a piece at a time. Its result began at `start`. */
+static ALWAYS_INLINE Error *string_check_step(Call *call, const Buffer *out, size_t start, size_t work) {
+    TRY(string_check_size(call, out->len - start));
+    return call_check_interrupt(call, work);
+}
+
 /* As buffer_add, and quicker for a short text. */
 static ALWAYS_INLINE void string_add(Buffer *out, Str text) {
     char *end = buffer_reserve(out, text.len + BYTE_BLOCK);
