@@ -1,7 +1,7 @@
 #include "repl/command_line.h"
 
 #include "base/os/path.h"
-#include "base/types/number.h"
+#include "base/text/scan.h"
 #include "repl/script/beeline.h"
 
 #include <getopt.h>
@@ -136,14 +136,17 @@ static const char *dashes(const FlagRow *flag) {
 
 static Error *take_flag(Arena *arena, CommandLine *options, const FlagRow *flag, const char *value) {
     void *field = (char *)options + flag->target;
-    const char *equals = strchr(value, '=');
     switch (flag->kind) {
     case FLAG_MODE:
         if (options->mode && options->mode != flag->target && MAX_OF(options->mode, flag->target) < MODE_HELP)
             return error_new(ERROR_SYNTAX, "--%s does not go with --%s", flag->name, FLAGS[options->mode - 1].name);
         options->mode = MAX_OF(options->mode, (RunMode)flag->target);
         break;
-    case FLAG_SWITCH: *(bool *)field = strcmp(value, "false") != 0; break;
+    case FLAG_SWITCH:
+        if (!text_is_one_of(str_from(value), "true false"))
+            return error_new(ERROR_SYNTAX, "--%s can be true or false, not '%s'", flag->name, value);
+        *(bool *)field = str_is_nocase(str_from(value), "true");
+        break;
     case FLAG_TEXT:
         if (*(const char **)field)
             return error_new(ERROR_SYNTAX, "%s%s can be given only once", dashes(flag), flag->name);
@@ -151,14 +154,8 @@ static Error *take_flag(Arena *arena, CommandLine *options, const FlagRow *flag,
         break;
     case FLAG_LIST: LIST_PUSH(arena, (StrList *)field, str_from(value)); break;
     case FLAG_ENABLES:
-    case FLAG_SETS:
-        LIST_PUSH(arena, &options->settings, (SettingFlag){str_from(flag->setting), str_from(value)});
-        break;
-    case FLAG_ASSIGNS:
-        if (!equals || equals == value) return error_new(ERROR_SYNTAX, "expected NAME=VALUE, not '%s'", value);
-        Str name = str_format(arena, "%s%.*s", flag->setting, (int)(equals - value), value);
-        LIST_PUSH(arena, &options->settings, (SettingFlag){name, str_from(equals + 1)});
-        break;
+    case FLAG_SETS: LIST_PUSH(arena, &options->settings, (Assignment){str_from(flag->setting), str_from(value)}); break;
+    case FLAG_ASSIGNS: return assignment_add(arena, flag->setting, str_from(value), &options->settings);
     case FLAG_ACCEPTED: break;
     }
     return NULL;
@@ -252,16 +249,16 @@ static void add_default_settings(Arena *arena, CommandLine *options, bool as_bee
     Str format = as_beeline                                      ? STR("table")
                  : options->interactive && isatty(STDOUT_FILENO) ? STR("aligned")
                                                                  : STR("plain");
-    SettingFlagList given = options->settings;
+    AssignmentList given = options->settings;
     for (size_t i = 0; i < given.count; i++)
         if (str_is(given.at[i].name, "hivelet.output.format")) format = given.at[i].value;
-    bool header = options->interactive || options->mode == MODE_LEARN || !str_is(format, "plain");
+    bool header = options->interactive || options->mode == MODE_LEARN || !str_is_nocase(format, "plain");
 
-    options->settings = (SettingFlagList){0};
-    LIST_PUSH(arena, &options->settings, (SettingFlag){STR("hivelet.output.format"), format});
+    options->settings = (AssignmentList){0};
+    LIST_PUSH(arena, &options->settings, (Assignment){STR("hivelet.output.format"), format});
     if (options->mode == MODE_CHECK)
-        LIST_PUSH(arena, &options->settings, (SettingFlag){STR("hivelet.strict"), STR("true")});
-    if (header) LIST_PUSH(arena, &options->settings, (SettingFlag){STR("hive.cli.print.header"), STR("true")});
+        LIST_PUSH(arena, &options->settings, (Assignment){STR("hivelet.strict"), STR("true")});
+    if (header) LIST_PUSH(arena, &options->settings, (Assignment){STR("hive.cli.print.header"), STR("true")});
     for (size_t i = 0; i < given.count; i++) LIST_PUSH(arena, &options->settings, given.at[i]);
 }
 
@@ -269,8 +266,7 @@ static Error *follow_url(Arena *arena, CommandLine *options) {
     JdbcUrl url;
     TRY(beeline_parse_url(arena, str_from(options->url), &url));
     if (url.database.len && !options->database) options->database = url.database.ptr;
-    for (size_t i = 0; i < url.assignments.count; i++)
-        TRY(take_flag(arena, options, &(FlagRow){.kind = FLAG_ASSIGNS, .setting = ""}, url.assignments.at[i].ptr));
+    for (size_t i = 0; i < url.assignments.count; i++) LIST_PUSH(arena, &options->settings, url.assignments.at[i]);
     return NULL;
 }
 
@@ -290,8 +286,7 @@ Error *command_line_parse(Arena *arena, int argc, char **argv, CommandLine *out)
 }
 
 Error *command_line_apply(const CommandLine *options, Settings *settings) {
-    for (size_t i = 0; i < options->settings.count; i++)
-        TRY(settings_set(settings, options->settings.at[i].name, options->settings.at[i].value));
+    TRY(assignments_apply(options->settings, settings));
     settings_keep(settings);
     return NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/session/session.h"
+#include "repl/script/assignment.h"
 
 enum { EXIT_USAGE = 2 };
 
@@ -18,18 +19,12 @@ typedef enum {
     MODE_VERSION,
 } RunMode;
 
-typedef struct {
-    Str name, value;
-} SettingFlag;
-
-typedef LIST(SettingFlag) SettingFlagList;
-
 /* Its texts are NUL-terminated, and live in argv or in the arena. */
 typedef struct {
     RunMode mode;
-    StrList operands;         /* the paths of --test, --check and --grade, or the lesson of --learn */
-    const char *root;         /* NULL for a throwaway one */
-    SettingFlagList settings; /* and variables, in the order in which to set them */
+    StrList operands;        /* the paths of --test, --check and --grade, or the lesson of --learn */
+    const char *root;        /* NULL for a throwaway one */
+    AssignmentList settings; /* and variables, in the order in which to set them */
     StrList init_files, statements;
     const char *file, *database, *user, *url, *junit, *location_prefix, *spark_master;
     const char *host, *port, *password_file;

@@ -134,6 +134,7 @@ static int run(Arena *arena, const CommandLine *options) {
     Runner runner = {.frontend = &printer.frontend};
     Error *error = run_mode(arena, options, &printer, &runner);
     session_close(runner.session);
+    if (!error && !runner.failed && (fflush(stdout) != 0 || ferror(stdout))) error = printer_output_failure(&printer);
 
     if (!printer.pipe_closed) return report_failure(error) && !runner.failed ? EXIT_SUCCESS : EXIT_FAILURE;
     error_free(error);

@@ -10,9 +10,10 @@ Error *startup_open(const CommandLine *options, const char *root, Runner *runner
 }
 
 Error *startup_make_sample(const CommandLine *options, Runner *runner) {
-    return options->sample
-               ? recorder_run_unseen(runner, &(Script){.name = "--sample", .text = embedded_text("shop.hql")})
-               : NULL;
+    if (!options->sample) return NULL;
+    Error *error = recorder_run_unseen(runner, &(Script){.name = "--sample", .text = embedded_text("shop.hql")});
+    return options->root ? error_hint(error, "to go back to a shop that the root holds, give --database shop instead")
+                         : error;
 }
 
 Error *startup_use_database(const CommandLine *options, Runner *runner) {

@@ -355,7 +355,9 @@ Error *interop_export_catalog(Context *context, Str prefix) {
 
     /* Functions come last, unless a view needs them: a class that is not found then costs no table. */
     for (int functions = 0; functions <= 1; functions++)
-        for (size_t i = 0; i < export.entries.count; i++)
+        for (size_t i = 0; i < export.entries.count; i++) {
             if (export.entries.at[i].is_function == functions) TRY(add_entry(&export, &export.entries.at[i]));
+            warehouse_stop_reading(context->warehouse); /* each lock that is held makes the next slower to take */
+        }
     return context->client->print(context->client, finish_export(&export));
 }

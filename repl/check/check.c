@@ -316,11 +316,8 @@ static size_t gather_findings(const ScriptChecker *checker, StrList paths, TestC
 }
 
 Error *check_run(Arena *arena, const CommandLine *options, Runner *runner) {
-    ScriptPathList scripts = {0};
-    StrList paths = {0};
-    TRY(script_find(arena, options->operands, &scripts));
-    for (size_t i = 0; i < scripts.count; i++)
-        if (!scripts.at[i].has_answers) LIST_PUSH(arena, &paths, scripts.at[i].path);
+    StrList tests = {0}, paths = {0};
+    TRY(script_find_tests(arena, options->operands, false, &tests, &paths));
     if (paths.count == 0) return error_new(ERROR_SEMANTIC, "found no scripts to check");
 
     TRY(startup_open(options, NULL, runner));
@@ -340,7 +337,7 @@ Error *check_run(Arena *arena, const CommandLine *options, Runner *runner) {
     fflush(stdout);
     if (!options->silent) {
         fprintf(stderr, "%zu finding(s) in %zu script(s)", findings, files.count);
-        fprintf(stderr, paths.count < scripts.count ? "; %zu test(s) skipped\n" : "\n", scripts.count - paths.count);
+        fprintf(stderr, tests.count ? "; %zu test(s) skipped\n" : "\n", tests.count);
     }
     runner->failed = findings > 0;
     return options->junit ? junit_write(arena, options->junit, files) : NULL;

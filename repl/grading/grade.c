@@ -85,7 +85,7 @@ static void restore_session(Runner *runner, const Script *script) {
     ScriptStatement statement;
     for (Str rest = script->text; runner_next(&rest, &statement);) {
         Str text = statement.text;
-        if (command_take(&text, "set") || command_take(&text, "use") ||
+        if (command_take(&text, "set") || command_take(&text, "reset") || command_take(&text, "use") ||
             (command_take(&text, "create") && command_take(&text, "temporary") && command_take(&text, "macro")))
             error_free(recorder_run_unseen(runner, &(Script){.text = statement.text}));
     }
@@ -317,14 +317,22 @@ static void add_marks(const Grader *grader, const Submission *submission, Buffer
     buffer_add_char(out, '\n');
 }
 
+/* A link to a folder, in an archive that a student handed in, could lead to the sheet or to a classmate's work. */
 static Error *find_submissions(Grader *grader) {
-    ScriptPathList scripts = {0};
+    Arena *arena = grader->arena;
+    ScriptPathList found = {0};
     StrList operands = grader->options->operands;
-    TRY(script_find(grader->arena, (StrList){operands.at + 1, operands.count - 1, 0}, &scripts));
-    if (scripts.count == 0) return error_new(ERROR_SEMANTIC, "found no submissions");
-    for (size_t i = 0; i < scripts.count; i++)
-        LIST_PUSH(grader->arena, &grader->submissions, (Submission){.path = scripts.at[i].path});
-    return NULL;
+    TRY(script_find(arena, (StrList){operands.at + 1, operands.count - 1, 0}, false, &found));
+    for (const ScriptPath *each = found.at; each < found.at + found.count; each++)
+        if (each->kind == PATH_OTHER)
+            terminal_write(
+                stderr,
+                str_format(arena,
+                           "WARNING: %s is not graded, as it is no .hql or .sql file; name it to have it graded\n",
+                           each->path.ptr));
+        else
+            LIST_PUSH(arena, &grader->submissions, (Submission){.path = each->path});
+    return grader->submissions.count ? NULL : error_new(ERROR_SEMANTIC, "found no submissions");
 }
 
 Error *grade_run(Arena *arena, const CommandLine *options) {
@@ -348,5 +356,5 @@ Error *grade_run(Arena *arena, const CommandLine *options) {
     buffer_add(&csv, STR(",total,feedback\n"));
     for (size_t i = 0; i < grader.submissions.count; i++) add_marks(&grader, &grader.submissions.at[i], &csv);
     terminal_write(stdout, buffer_str(&csv));
-    return fflush(stdout) == 0 && !ferror(stdout) ? NULL : error_system("cannot write the marks");
+    return NULL;
 }

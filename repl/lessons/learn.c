@@ -162,6 +162,9 @@ static LessonMove await_move(Tutor *tutor, const Exercise *exercise) {
             printf("%s, or one of hint, skip, retry, back, restart and quit.\n", what_to_type(exercise->step));
         } else if (is_fresh && str_is_nocase(word, "hint")) {
             give_hint(tutor, exercise, &hints_given);
+        } else if (is_fresh && str_is_nocase(word, "help")) {
+            shell_run(tutor->shell, typed);
+            puts("In a lesson you can also type hint, skip, retry, back and restart.");
         } else if (take_attempt(tutor, exercise, typed, is_fresh, &mistake)) {
             if (mistake.len == 0) return MOVE_SOLVED;
             say(STYLE_WARNING, STR("Not yet."));

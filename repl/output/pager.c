@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 
 enum {
-    MOST_HELD_BYTES = 16 << 20,
+    MOST_HELD_BYTES = 32 << 20,
     STATUS_ROWS = 2, /* for the timing and the next prompt */
     COMMAND_NOT_FOUND = 127,
 };
@@ -54,8 +54,9 @@ static FILE *open_pipe(void) {
     return popen(command ? command : DEFAULT_PAGER, "we"); /* NOLINT(cert-env33-c): $PAGER is a shell command */
 }
 
-static Error *reader_left(void) {
-    return error_new(ERROR_INTERRUPTED, "cancelled, as the pager was closed before the end of the result");
+static Error *reader_left(Pager *pager) {
+    pager->was_left = true;
+    return error_new(ERROR_INTERRUPTED, "the pager was closed, so the rest of the result was not computed");
 }
 
 /* What is held is far more than a pipe takes, so the write ends only when a pager has read it or has ended. */
@@ -65,7 +66,7 @@ static Error *stop_holding(Pager *pager) {
 
     bool was_shown = pager->stream && close_pipe(pager->stream);
     pager->stream = stdout;
-    if (was_shown) return reader_left();
+    if (was_shown) return reader_left(pager);
     write_to_screen(buffer_str(&pager->held));
     return NULL;
 }
@@ -79,7 +80,7 @@ Error *pager_write(Pager *pager, Str text) {
         buffer_add(&pager->held, text);
         return pager->held.len > MOST_HELD_BYTES ? stop_holding(pager) : NULL;
     }
-    if (pager->stream != stdout) return write_to_pipe(pager->stream, text) ? NULL : reader_left();
+    if (pager->stream != stdout) return write_to_pipe(pager->stream, text) ? NULL : reader_left(pager);
     write_to_screen(text);
     return NULL;
 }

@@ -11,7 +11,8 @@
 /* Start with (Pager){.held.arena = arena}. */
 typedef struct {
     Buffer held;
-    FILE *stream; /* NULL while the output is held; then the pipe to the pager, or stdout if none can be used */
+    FILE *stream;  /* NULL while the output is held; then the pipe to the pager, or stdout if none can be used */
+    bool was_left; /* before the end of the output */
 } Pager;
 
 /* Whether the output is no longer held, or would not be after this text. Nothing else may then use the screen. */

@@ -8,7 +8,7 @@
 
 /* Standard output. */
 
-static Error *output_failure(Printer *printer) {
+Error *printer_output_failure(Printer *printer) {
     printer->pipe_closed = errno == EPIPE;
     /* As an interruption, it stops a script that ignores errors too. */
     Error *error = error_system("cannot write the output");
@@ -42,8 +42,9 @@ static Error *show(Printer *printer, Str text) {
     if (printer->pager) return show_in_pager(printer, text);
 
     if (printer->to_terminal) progress_pause(printer->progress);
-    Error *error =
-        fwrite(text.ptr, 1, text.len, stdout) == text.len && fflush(stdout) == 0 ? NULL : output_failure(printer);
+    Error *error = fwrite(text.ptr, 1, text.len, stdout) == text.len && fflush(stdout) == 0
+                       ? NULL
+                       : printer_output_failure(printer);
     if (printer->to_terminal && str_ends_with(text, STR("\n"))) progress_resume(printer->progress);
     return error;
 }
@@ -143,7 +144,10 @@ static void finish_statement(Frontend *frontend, const Error *error, Str report)
 
     if (!error) say_ok(printer);
     if (printer->pager) pager_close(printer->pager, !error);
-    if (error && !printer->pipe_closed) report_print(report);
+    if (error && printer->pager && printer->pager->was_left)
+        print_notice(&frontend->client, NOTICE_INFO, str_from(error->message));
+    else if (error && !printer->pipe_closed)
+        report_print(report);
     if (!error && !printer->silent && !printer->command) {
         fprintf(stderr, "Time taken: %.3f seconds", elapsed);
         if (printer->result.rows_shown) fprintf(stderr, ", Fetched: %zu row(s)", printer->result.rows_shown);

@@ -26,3 +26,5 @@ typedef struct {
 } Printer;
 
 void printer_init(Printer *printer, Arena *arena);
+/* The error for a write to standard output that has just failed. */
+MUST_USE Error *printer_output_failure(Printer *printer);

@@ -25,9 +25,10 @@ static bool is_this_machine(Str address) {
     return host.len == 0 || str_is_nocase(host, own) || text_is_one_of(host, "localhost 127.0.0.1 0.0.0.0 [::1]");
 }
 
-static void add_assignments(Arena *arena, const char *prefix, Str list, JdbcUrl *url) {
+static Error *add_assignments(Arena *arena, const char *prefix, Str list, JdbcUrl *url) {
     for (Str each; str_split(&list, ';', &each);)
-        if (each.len) LIST_PUSH(arena, &url->assignments, str_format(arena, "%s%.*s", prefix, STR_ARG(each)));
+        if (each.len) TRY(assignment_add(arena, prefix, each, &url->assignments));
+    return NULL;
 }
 
 Error *beeline_parse_url(Arena *arena, Str text, JdbcUrl *out) {
@@ -38,8 +39,8 @@ Error *beeline_parse_url(Arena *arena, Str text, JdbcUrl *out) {
     if (!str_starts_with(text, str_from(SCHEME))) return error_new(ERROR_SYNTAX, "the URL must start with %s", SCHEME);
 
     Str address = str_slice(text, strlen(SCHEME), text.len);
-    add_assignments(arena, "hivevar:", take_after(&address, '#'), out);
-    add_assignments(arena, "", take_after(&address, '?'), out);
+    TRY(add_assignments(arena, "hivevar:", take_after(&address, '#'), out));
+    TRY(add_assignments(arena, "", take_after(&address, '?'), out));
     Str parameters = take_after(&address, ';');
     out->database = str_copy(arena, take_after(&address, '/'));
     bool discovers = parameters.len && str_find(parameters, STR("serviceDiscoveryMode=zoo")) != STR_NOT_FOUND;
@@ -91,7 +92,7 @@ bool beeline_is_command(Str statement) {
     return str_starts_with(statement, STR("!")) && find_command(&statement) < COUNT_OF(COMMANDS);
 }
 
-Error *beeline_translate(Arena *arena, Str command, BeelineAction *out) {
+Error *beeline_translate(Arena *arena, Str command, Settings *settings, BeelineAction *out) {
     size_t row = find_command(&command);
     const char *statement = COMMANDS[row].statement;
     *out = (BeelineAction){statement ? str_format(arena, "%s%.*s", statement, STR_ARG(command)) : STR(""),
@@ -102,6 +103,7 @@ Error *beeline_translate(Arena *arena, Str command, BeelineAction *out) {
     JdbcUrl url;
     Error *error = beeline_parse_url(arena, words.at[0], &url);
     if (error) error->code = ERROR_INTERRUPTED;
-    if (!error && url.database.len) out->statement = str_format(arena, "USE %s", url.database.ptr);
-    return error;
+    TRY(error);
+    if (url.database.len) out->statement = str_format(arena, "USE %s", url.database.ptr);
+    return assignments_apply(url.assignments, settings);
 }

@@ -1,12 +1,12 @@
 /* beeline.h: Beeline's habits: its !commands and its JDBC URLs. Nothing here makes a connection or looks up a name. */
 #pragma once
 
-#include "base/error.h"
+#include "repl/script/assignment.h"
 
 /* jdbc:hive2://HOST:PORT/DATABASE;session=...?setting=value;...#variable=value;... */
 typedef struct {
-    Str database;        /* NUL-terminated; may be empty */
-    StrList assignments; /* NAME=VALUE, where a variable's name starts with hivevar: */
+    Str database;               /* NUL-terminated; may be empty */
+    AssignmentList assignments; /* a variable's name starts with hivevar: */
 } JdbcUrl;
 
 /* Fails unless the URL is of this machine: a job that is meant for a cluster must not run here unnoticed. */
@@ -20,5 +20,6 @@ typedef struct {
     Str notice;    /* likewise */
 } BeelineAction;
 
-/* The error is ERROR_INTERRUPTED if the rest of the script is meant for another host. */
-MUST_USE Error *beeline_translate(Arena *arena, Str command, BeelineAction *out);
+/* The settings and variables of a URL are set at once. The error is ERROR_INTERRUPTED if the rest of the script is
+ * meant for another host. */
+MUST_USE Error *beeline_translate(Arena *arena, Str command, Settings *settings, BeelineAction *out);

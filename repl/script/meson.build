@@ -1,1 +1,1 @@
-repl_sources += files('beeline.c', 'help.c', 'names.c', 'pipe.c', 'runner.c', 'script_file.c')
+repl_sources += files('assignment.c', 'beeline.c', 'help.c', 'names.c', 'pipe.c', 'runner.c', 'script_file.c')

@@ -96,7 +96,7 @@ static Error *expand(const Runner *runner, Arena *arena, StatementPlace *place, 
     TRY(session_substitute(runner->session, arena, place->typed, &place->run));
     if (!beeline_is_command(place->run)) return NULL;
     BeelineAction action;
-    TRY(beeline_translate(arena, place->run, &action));
+    TRY(beeline_translate(arena, place->run, session_settings(runner->session), &action));
     place->run = action.statement;
     *notice = action.notice;
     return NULL;

@@ -6,6 +6,7 @@
 #include "base/text/scan.h"
 #include "parser/script.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Folders can be linked in a circle. */
@@ -68,31 +69,43 @@ static Error *has_answers(Arena *arena, const char *path, bool *out) {
     return NULL;
 }
 
-static Error *find_below(Arena *arena, const char *folder, int depth, ScriptPathList *out) {
+static Error *find_below(Arena *arena, const char *folder, bool follows_links, int depth, ScriptPathList *out) {
     if (depth == MOST_FOLDER_DEPTH)
         return error_new(ERROR_LIMIT, "%s is more than %d folders deep", folder, MOST_FOLDER_DEPTH);
     FsEntryList entries = {0};
     TRY(fs_list(arena, folder, &entries));
-    for (const FsEntry *entry = entries.at; entry < LIST_END(entries); entry++) {
+    for (const FsEntry *entry = entries.at; entry < entries.at + entries.count; entry++) {
         if (entry->name.ptr[0] == '.') continue;
-        if (entry->kind == FS_FOLDER) TRY(find_below(arena, entry->path.ptr, depth + 1, out));
-        if (entry->kind != FS_FILE || !is_script_name(entry->name)) continue;
-        ScriptPath found = {.path = entry->path};
-        TRY(has_answers(arena, found.path.ptr, &found.has_answers));
-        LIST_PUSH(arena, out, found);
+        struct stat own;
+        bool is_script = entry->kind == FS_FILE && is_script_name(entry->name);
+        if (entry->kind == FS_FOLDER && (follows_links || (lstat(entry->path.ptr, &own) == 0 && S_ISDIR(own.st_mode))))
+            TRY(find_below(arena, entry->path.ptr, follows_links, depth + 1, out));
+        else
+            LIST_PUSH(arena, out, (ScriptPath){entry->path, is_script ? PATH_SCRIPT : PATH_OTHER});
     }
     return NULL;
 }
 
-Error *script_find(Arena *arena, StrList paths, ScriptPathList *out) {
+Error *script_find(Arena *arena, StrList paths, bool follows_links, ScriptPathList *out) {
     for (size_t i = 0; i < paths.count; i++) {
         FsEntry entry;
         TRY(fs_stat(paths.at[i].ptr, &entry));
         if (entry.kind == FS_MISSING) return error_new(ERROR_SEMANTIC, "%s does not exist", paths.at[i].ptr);
         if (entry.kind == FS_FOLDER)
-            TRY(find_below(arena, paths.at[i].ptr, 0, out));
+            TRY(find_below(arena, paths.at[i].ptr, follows_links, 0, out));
         else
-            LIST_PUSH(arena, out, (ScriptPath){.path = paths.at[i], .named = true});
+            LIST_PUSH(arena, out, (ScriptPath){paths.at[i], PATH_NAMED});
+    }
+    return NULL;
+}
+
+Error *script_find_tests(Arena *arena, StrList paths, bool named_are_tests, StrList *tests, StrList *jobs) {
+    ScriptPathList found = {0};
+    TRY(script_find(arena, paths, true, &found));
+    for (const ScriptPath *each = found.at; each < found.at + found.count; each++) {
+        bool is_test = named_are_tests;
+        if (each->kind == PATH_SCRIPT) TRY(has_answers(arena, each->path.ptr, &is_test));
+        if (each->kind != PATH_OTHER) LIST_PUSH(arena, is_test ? tests : jobs, each->path);
     }
     return NULL;
 }

@@ -23,13 +23,21 @@ void script_advance(Script *script, Str passed);
 /* What comes before a byte of the script's text on its line. */
 Str script_line_before(const Script *script, const char *at);
 
+typedef enum {
+    PATH_NAMED,  /* given by name, whatever it is called */
+    PATH_SCRIPT, /* found in a folder */
+    PATH_OTHER,  /* found in a folder, and no script by its name; or a link to a folder that was not followed */
+} ScriptPathKind;
+
 typedef struct {
-    Str path;         /* NUL-terminated */
-    bool named;       /* it was given by name, not found in a folder */
-    bool has_answers; /* it was found in a folder, and has a --> line */
+    Str path; /* NUL-terminated */
+    ScriptPathKind kind;
 } ScriptPath;
 
 typedef LIST(ScriptPath) ScriptPathList;
 
-/* The files among `paths`, and the scripts at any depth below the folders among them. Hidden names are passed over. */
-MUST_USE Error *script_find(Arena *arena, StrList paths, ScriptPathList *out);
+/* The files among `paths`, and those at any depth below the folders among them. Hidden names are passed over. */
+MUST_USE Error *script_find(Arena *arena, StrList paths, bool follows_links, ScriptPathList *out);
+/* The scripts below the folders: those with a --> line are tests, and the others jobs. A file that is given by name is
+ * taken for what the caller says. */
+MUST_USE Error *script_find_tests(Arena *arena, StrList paths, bool named_are_tests, StrList *tests, StrList *jobs);

@@ -155,6 +155,16 @@ bool expectation_check(Arena *arena, const Expectation *expectation, const Outco
     return check_rows(arena, rows, outcome, more_allowed, diff) && agrees;
 }
 
+bool expectation_can_state(const Outcome *outcome) {
+    for (size_t i = 0; i < outcome->rows.count && !outcome->failure.ptr; i++) {
+        Str row = outcome->rows.at[i];
+        bool is_ellipsis = str_is(row, "...") && i + 1 == outcome->rows.count;
+        if (is_ellipsis || label_length(row) || str_starts_with(row, STR(CONTAINS)) || str_ends_with(row, STR("\r")))
+            return false;
+    }
+    return true;
+}
+
 static void write_line(Buffer *out, Str text) {
     buffer_add(out, text.len ? STR("--> ") : STR("-->"));
     buffer_add(out, str_slice(text, 0, MIN_OF(str_find(text, STR("\n")), text.len)));

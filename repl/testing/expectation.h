@@ -14,5 +14,7 @@ Expectation expectation_read(Arena *arena, Str after);
 bool expectation_is_failure(const Expectation *expectation);
 /* Whether they agree. If not, adds the difference to `diff`: lines that start with - are missing, and + unexpected. */
 bool expectation_check(Arena *arena, const Expectation *expectation, const Outcome *outcome, Buffer *diff);
+/* False if one of its rows would be read back as something else, such as a message or "...". */
+bool expectation_can_state(const Outcome *outcome);
 /* Adds the lines that would agree with the outcome. */
 void expectation_write(Arena *arena, const Outcome *outcome, Buffer *out);

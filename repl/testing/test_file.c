@@ -70,18 +70,13 @@ static const char *rewrite(TestFile *test, const Expectation *expectation, const
         return outcome->failure.ptr ? "if the statement is meant to fail, write --> FAILED: TODO after it"
                                     : "if the statement is meant to succeed, remove its --> FAILED: line";
     if (str_find(outcome->failure, STR("assert_true")) != STR_NOT_FOUND) return "an assertion has failed";
-
-    Arena *arena = test->statement_arena;
-    Buffer lines = {.arena = arena};
-    expectation_write(arena, outcome, &lines);
-    Expectation written = expectation_read(arena, buffer_str(&lines));
-    if (!expectation_check(arena, &written, outcome, &(Buffer){.arena = arena}))
-        return "a row would be read back as a message; select another column before it";
+    if (!expectation_can_state(outcome))
+        return "a row would be read back as something else; select a constant on each side of it";
 
     size_t start = (size_t)(expectation->place.ptr - test->statements.ptr);
     buffer_add(&test->updated, str_slice(test->original, test->copied, start));
     if (start && test->original.ptr[start - 1] != '\n') buffer_add_char(&test->updated, '\n');
-    buffer_add(&test->updated, buffer_str(&lines));
+    expectation_write(test->statement_arena, outcome, &test->updated);
     test->copied = start + expectation->place.len;
     return NULL;
 }

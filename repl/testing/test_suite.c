@@ -46,15 +46,9 @@ static bool note_result(void *context, size_t job, const JobResult *result) {
 
 Error *test_suite_run(Arena *arena, const CommandLine *options, bool *failed) {
     TestSuite suite = {.arena = arena, .options = options};
-    ScriptPathList scripts = {0};
-    StrList skipped = {0}; /* a script with no answers in it is a job, which tests source */
-    TRY(script_find(arena, options->operands, &scripts));
-    for (const ScriptPath *script = scripts.at; script < LIST_END(scripts); script++) {
-        if (script->named || script->has_answers)
-            LIST_PUSH(arena, &suite.cases, (TestCase){.path = script->path});
-        else
-            LIST_PUSH(arena, &skipped, script->path);
-    }
+    StrList tests = {0}, skipped = {0}; /* a script with no answers in it is a job, which tests source */
+    TRY(script_find_tests(arena, options->operands, true, &tests, &skipped));
+    for (size_t i = 0; i < tests.count; i++) LIST_PUSH(arena, &suite.cases, (TestCase){.path = tests.at[i]});
     if (suite.cases.count == 0)
         return error_hint(error_new(ERROR_SEMANTIC, "found no tests (%zu skipped)", skipped.count),
                           "in a folder, a test is a script with a --> line; name any other file itself");

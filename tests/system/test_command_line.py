@@ -77,10 +77,17 @@ class Streams(HiveletTest):
         self.assertEqual(self.sql("SHOW TABLES"), [])
 
     def test_a_full_output_is_an_error(self):
-        with open("/dev/full", "w") as full:
-            done = subprocess.run([BINARY, "-e", "SELECT 1"], env=self.env, stdout=full, stderr=subprocess.PIPE)
-        self.assertEqual(done.returncode, 1)
-        self.assertIn(b"cannot write the output: No space left", done.stderr)
+        for args in (["-e", "SELECT 1"], ["--export-catalog"], ["--function-reference"], ["--help"]):
+            with open("/dev/full", "w") as full:
+                done = subprocess.run([BINARY, *args], env=self.env, stdout=full, stderr=subprocess.PIPE)
+            self.assertEqual(done.returncode, 1)
+            self.assertEqual(done.stderr.count(b"cannot write the output: No space left"), 1)
+
+    def test_a_switch_is_true_or_false(self):
+        done = self.hivelet("--temp=no", "-e", "SELECT 1")
+        self.assertEqual((done.returncode, done.stdout), (2, ""))
+        self.sql("CREATE TABLE kept (a int)", "--temp=FALSE")
+        self.assertEqual(self.sql("SHOW TABLES", "--outputformat=PLAIN"), ["kept"])
 
 
 class Flags(HiveletTest):
@@ -183,6 +190,7 @@ class Beeline(HiveletTest):
         query = "SELECT current_database(), current_user(), ${hiveconf:b}, ${c}"
         self.assertEqual(self.sql("", "-u", url, "-n", "ann", "-p", "x", "-e", query, "-e", "SELECT 5"),
                          ["shop\tann\t2\t3", "5"])
+        self.assertEqual(self.sql(f"!connect {url}\n{query}", "-n", "ann"), ["shop\tann\t2\t3"])
 
     def test_another_host_is_refused(self):
         # These are only ever compared as text: hivelet has no code that connects.

@@ -94,6 +94,21 @@ class Grade(HiveletTest):
             self.assertEqual(marks[name][0], 0)
             self.assertIn(cause, marks[name][1])
 
+    def test_a_folder_names_what_it_passes_over_and_follows_no_link(self):
+        (self.folder / "sheet.hql").write_text(SHEET)
+        (self.folder / "class/cy").mkdir(parents=True)
+        (self.folder / "class/cy/up").symlink_to(self.folder)
+        for name in ("ann.sql", "bob.txt"):
+            (self.folder / "class" / name).write_text(SECOND)
+        done = self.hivelet("--grade", "sheet.hql", "class")
+        self.assertEqual(done.stdout.splitlines()[1:], ['"class/ann.sql",0,3,3,"Q1: no answer"'])
+        self.assertRegex(done.stderr, "class/bob.txt is not graded.*\n.*class/cy/up is not graded")
+
+    def test_a_remark_about_a_question_is_no_heading(self):
+        first = "-- Q1: the last two\nSELECT a FROM n WHERE a > 9997;\n"
+        second = SECOND.replace("Q2", "Q2 Thirds").replace(" FROM", "\n-- Q1 was similar\nFROM")
+        self.assertEqual(self.grade({"a": first + second, "b": second + first}), {"a": (4, ""), "b": (4, "")})
+
     def test_text_stays_text_in_a_spreadsheet(self):
         marks = self.grade({"=1+1": "-- Q1\nSELECT '\",=2\\n=3\\033'", "-2": SECOND})
         self.assertEqual(list(marks), ["'=1+1", "'-2"])

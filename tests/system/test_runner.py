@@ -84,6 +84,14 @@ class Runner(HiveletTest):
         self.assertEqual(self.differences("SELECT 'a b c';\n--> CONTAINS: b c\n"), [])
         self.assertEqual(self.differences("SELECT 'a b c';\n--> CONTAINS: d\n"), ["- CONTAINS: d"])
 
+    def test_update_writes_no_row_that_would_mean_something_else(self):
+        test = self.folder / "a.hql"
+        for row in ("...", "CONTAINS: a", "WARNING: a", "a\\r"):
+            test.write_text(f"SELECT '{row}';\n")
+            done = self.hivelet("--test", "--update", test)
+            self.assertIn("read back as something else", done.stdout)
+            self.assertEqual((done.returncode, test.read_text()), (1, f"SELECT '{row}';\n"))
+
     def test_skipped_files_are_counted_and_named(self):
         self.write("a.sql", "SELECT 1;\n--> 1\n")
         self.write("b.hql", "SELECT assert_true(false);")

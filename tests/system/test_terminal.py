@@ -224,10 +224,10 @@ select concat('the', 'end');"""
     def test_a_result_too_long_to_hold_flows_to_the_pager(self):
         self.sql("CREATE TABLE n AS SELECT posexplode(split(space(199999), ' ')) AS (a, s)")
         shell = self.shell(PAGER="wc -c")
-        self.assertIn("\n20200002\n", shell.run("SELECT repeat('x', 100) AS x FROM n;"))
+        self.assertIn("\n40200002\n", shell.run("SELECT repeat('x', 200) AS x FROM n;"))
         shell = self.shell(PAGER="head -n 2")
         shown = shell.run("SELECT concat('row', 's') FROM n x, n y;", "pager was closed")
-        self.assertEqual(shown.count("\nrows\n"), 1)
+        self.assertEqual((shown.count("\nrows\n"), shown.count("FAILED")), (1, 0))
         self.assertIn("\n7\n", shell.run("SELECT 7;"))
         for shell in (self.shell(PAGER="hivelet-no-such-pager"), self.shell("--restricted", PAGER="wc -c")):
             shell.type("SELECT concat('row', 's') FROM n x, n y;\r", "rows\r\nrows")
