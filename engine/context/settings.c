@@ -101,6 +101,12 @@ static const SettingRow ROWS[] = {
          "The codec of compressed text files, by its class name"),
     TEXT("orc.compress", NULL, NULL, "The codec of ORC files, unless the table names one"),
     TEXT("parquet.compression", NULL, NULL, "The codec of Parquet files, unless the table names one"),
+    TEXT("hive.exec.orc.default.compress", NULL, NULL, "The older name of orc.compress, which wins"),
+    TEXT("avro.output.codec", NULL, NULL, "The codec of Avro files, when hive.exec.compress.output is on"),
+    TEXT("hive.default.rcfile.serde", NULL, NULL, "The SerDe of STORED AS RCFILE, by its class name"),
+    BOOL("orc.force.positional.evolution", "true", "Match the columns of ORC files by position, not by name"),
+    BOOL("parquet.column.index.access", "false", "Match the columns of Parquet files by position, not by name"),
+    TEXT("textinputformat.record.delimiter", NULL, NULL, "Text is not read if this is anything but a line break"),
     BOOL("hive.lazysimple.extended_boolean_literal", "false", "Text files may hold booleans as t, f, 1 and 0"),
 
     BOOL("hive.tez.bucket.pruning", "true", "Read only the buckets that can match key = value"),

@@ -12,10 +12,10 @@ TableAccess context_table_access(const Context *context) {
         .parquet_compression = settings_get(settings, "parquet.compression"),
         .allows_lossy_values = !settings_bool(settings, "hivelet.insert.check"),
         .avro_compression = settings_get(settings, "avro.output.codec"),
-        .orc_by_name = str_is_nocase(settings_get(settings, "orc.force.positional.evolution"), "false"),
-        .parquet_by_position = str_is_nocase(settings_get(settings, "parquet.column.index.access"), "true"),
+        .orc_by_name = !settings_bool(settings, "orc.force.positional.evolution"),
+        .parquet_by_position = settings_bool(settings, "parquet.column.index.access"),
         .julian_calendar = settings_hive_version(settings) < 4,
-        .extended_booleans = str_is_nocase(settings_get(settings, "hive.lazysimple.extended_boolean_literal"), "true"),
+        .extended_booleans = settings_bool(settings, "hive.lazysimple.extended_boolean_literal"),
         .record_delimiter = settings_get(settings, "textinputformat.record.delimiter"),
     };
     return (TableAccess){context->warehouse, formats};
