@@ -81,9 +81,10 @@ static Error *run_statements(Arena *arena, const CommandLine *options, Printer *
     return session_run_on_spark(runner->session, str_from(options->spark_master), &printer->frontend.client);
 }
 
-static Error *export_catalog(const CommandLine *options, Runner *runner) {
-    TRY(startup_open(options, options->root, runner));
-    TRY(startup_make_sample(options, runner));
+static Error *export_catalog(Arena *arena, const CommandLine *options, Runner *runner) {
+    ScriptList init = {0};
+    TRY(startup_read_init(arena, options, &init));
+    TRY(startup_prepare(options, options->root, init, runner));
     return session_export_catalog(runner->session, str_from(options->location_prefix ? options->location_prefix : ""),
                                   &runner->frontend->client);
 }
@@ -118,7 +119,7 @@ static Error *run_mode(Arena *arena, const CommandLine *options, Printer *printe
     case MODE_GRADE: return grade_run(arena, options);
     case MODE_SERVE: return serve(options);
     case MODE_LEARN: return learn(arena, options, runner);
-    case MODE_EXPORT_CATALOG: printer->silent = true; return export_catalog(options, runner);
+    case MODE_EXPORT_CATALOG: printer->silent = true; return export_catalog(arena, options, runner);
     case MODE_FUNCTION_REFERENCE: terminal_write(stdout, session_function_reference(arena)); break;
     case MODE_HELP: fputs(COMMAND_LINE_USAGE, stdout); break;
     case MODE_VERSION: puts("hivelet " HIVELET_VERSION); break;

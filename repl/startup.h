@@ -13,7 +13,7 @@ MUST_USE Error *startup_open(const CommandLine *options, const char *root, Runne
 MUST_USE Error *startup_make_sample(const CommandLine *options, Runner *runner);
 /* Enters the database of --database, if it was given. */
 MUST_USE Error *startup_use_database(const CommandLine *options, Runner *runner);
-/* All three for a test or a sheet, with the scripts of -i run unseen before the database is entered. */
+/* All three, with the scripts of -i run unseen before the database is entered. */
 MUST_USE Error *startup_prepare(const CommandLine *options, const char *root, ScriptList init, Runner *runner);
 /* Reads the files of -i. */
 MUST_USE Error *startup_read_init(Arena *arena, const CommandLine *options, ScriptList *out);

@@ -28,13 +28,21 @@ static Error *read_more(Buffer *pending, bool *ended) {
     return NULL;
 }
 
+/* In a command, a semicolon may yet turn out to lie in quotes or in a URL, until the rest of its line has come. */
+static bool is_whole(const ScriptStatement *statement, Str rest) {
+    Str text = statement->text;
+    bool may_go_on = statement->command && (memchr(text.ptr, '\'', text.len) || memchr(text.ptr, '"', text.len) ||
+                                            str_find(text, STR("jdbc:")) != STR_NOT_FOUND);
+    return statement->terminated && (!may_go_on || str_find(rest, STR("\n")) != STR_NOT_FOUND);
+}
+
 /* Runs the statements that are whole, and leaves the rest pending. */
 static bool run_pending(Runner *runner, Buffer *pending, bool ended, size_t *lines_before) {
     Arena *arena = arena_create();
     Script script = {.text = script_normalise(arena, buffer_str(pending)), .lines_before = *lines_before};
     Str rest = script.text, unread = rest;
     bool go_on = true;
-    for (ScriptStatement next; go_on && runner_next(&rest, &next) && (next.terminated || ended); unread = rest) {
+    for (ScriptStatement next; go_on && runner_next(&rest, &next) && (ended || is_whole(&next, rest)); unread = rest) {
         go_on = runner_statement(runner, &script, &next);
         script_advance(&script, str_slice(unread, 0, unread.len - rest.len));
     }

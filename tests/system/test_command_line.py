@@ -83,6 +83,18 @@ class Streams(HiveletTest):
             self.assertEqual(done.returncode, 1)
             self.assertEqual(done.stderr.count(b"cannot write the output: No space left"), 1)
 
+    def test_a_command_may_reach_a_pipe_in_pieces(self):
+        with subprocess.Popen([BINARY, "-S"], env=self.env, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as shell:
+            shell.stdin.write(b"SELECT 1; SET x='a;")
+            shell.stdin.flush()
+            self.assertEqual(shell.stdout.readline(), b"1\n")
+            self.assertEqual(shell.communicate(b"b';\nSET x;")[0], b"x='a;b'\n")
+
+    def test_a_mode_obeys_or_refuses_a_flag(self):
+        (self.folder / "tables.hql").write_text("CREATE TABLE t (a int);")
+        self.assertIn("TABLE `default`.`t`", self.hivelet("--temp", "-i", "tables.hql", "--export-catalog").stdout)
+        self.assertIn("does not go with --check", self.hivelet("--restricted", "--check", "tables.hql").stderr)
+
     def test_a_switch_is_true_or_false(self):
         done = self.hivelet("--temp=no", "-e", "SELECT 1")
         self.assertEqual((done.returncode, done.stdout), (2, ""))
