@@ -100,7 +100,7 @@
 %type <AstTransform *> transform
 %type <AstGroupBy> group_by grouping
 %type <AstLimit> limit optional_limit
-%type <AstRelation *> from relation joined source table_source lateral laterals multi_insert changed_table
+%type <AstRelation *> from relation joined source table_source lateral laterals changed_table
 %type <AstSample> sample sample_size
 %type <AstProperty> property
 %type <AstPropertyList> database_properties
@@ -648,8 +648,14 @@ insert
     ;
 
 multi_insert
-    : from target branch          { $$ = $from; ast_insert(p, $target, ast_branch(p, @branch, $from, $branch)); }
-    | multi_insert target branch  { $$ = $1; ast_insert(p, $target, ast_branch(p, @branch, $1, $branch)); }
+    : shared_from insert_branch
+    | multi_insert insert_branch
+    ;
+
+shared_from: from { S->insert.from = $from; } ;
+
+insert_branch
+    : target branch  { ast_insert(p, $target, ast_branch(p, @branch, S->insert.from, $branch)); }
     ;
 
 target: into | into name_list { $$ = $into; $$.columns = $name_list; } | overwriting ;

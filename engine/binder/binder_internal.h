@@ -25,15 +25,16 @@ typedef struct {
     Str database, table; /* what may qualify it; either may be empty */
     Str name;
     const Expr *value;
-    Str old_name;    /* _c0 and the like, for a cast that is named after its column */
-    Str header;      /* of a select item, if that is not just its name */
-    bool from_star;  /* a select item that a star gave */
-    bool unnamed;    /* only a star can reach it */
-    bool merged;     /* the one column that JOIN ... USING makes of two; it cannot be qualified */
-    bool superseded; /* one of those two; it must be qualified */
-    bool dropped;    /* in a view: its table no longer has it */
-    bool any_name;   /* stands for all the columns of an unloaded table function (see Callee) */
-    bool is_virtual; /* INPUT__FILE__NAME, which no star covers */
+    Str old_name;        /* _c0 and the like, for a cast that is named after its column */
+    Str header;          /* of a select item, if that is not just its name */
+    bool from_star;      /* a select item that a star gave */
+    bool unnamed;        /* only a star can reach it */
+    bool merged;         /* the one column that JOIN ... USING makes of two; it cannot be qualified */
+    bool superseded;     /* one of those two; it must be qualified */
+    bool dropped;        /* in a view: its table no longer has it */
+    bool any_name;       /* stands for all the columns of an unloaded table function (see Callee) */
+    bool computed_early; /* a volatile select item whose alias HAVING, QUALIFY or a window uses */
+    bool is_virtual;     /* INPUT__FILE__NAME, which no star covers */
 } NamedColumn;
 
 typedef LIST(NamedColumn) NamedColumnList;
@@ -114,10 +115,7 @@ typedef struct {
     ExprLookup key_lookup, call_lookup;
     LIST(uint64_t) sets; /* the GROUPING__ID of each grouping set; empty for a plain GROUP BY */
     const Expr *set_id;  /* stands for GROUPING__ID; NULL without GROUP BY */
-    /* Once the rows are grouped: */
-    bool done;
-    ColumnSet ungrouped; /* the columns from before */
-    Substitution known;  /* the keys, as columns */
+    ColumnSet ungrouped; /* once the rows are grouped, the columns from before */
 } Grouping;
 
 typedef struct WindowCall WindowCall;
@@ -132,6 +130,7 @@ struct Scope {
     NamedColumnList columns, items;
     Clause clause;
     Grouping grouping;
+    Substitution computed; /* what `plan` holds as columns by now: the keys of GROUP BY, and items computed early */
     const AstWindow *open_window; /* of the call whose arguments are being bound */
     LIST(WindowCall *) windows;
     LIST(Subquery *) subqueries;
@@ -216,7 +215,8 @@ MUST_USE Error *group_by_bind_grouping(Scope *scope, const AstExpr *ast, const E
 /* Whether the scope has a GROUP BY or, so far, a call of an aggregate function. */
 bool group_by_is_needed(const Scope *scope);
 MUST_USE Error *group_by_apply(Scope *scope);
-/* Rewrites an expression to read grouped rows, if the scope's are; fails if it needs a column that is no key. */
+/* Rewrites an expression to read what scope->computed has. If the rows are grouped, it fails on a column that is no
+ * key. */
 MUST_USE Error *group_by_lower(Scope *scope, const Expr **expr);
 
 /* aggregate.c */

@@ -67,7 +67,7 @@ const NamedColumn *scope_find_column(const Scope *scope, const AstExpr *ast) {
 }
 
 /* A column of FROM that is a grouping key keeps its name in HAVING; in ORDER BY an alias always wins. */
-static Error *find_in_scope(const Scope *scope, ColumnPath path, Span span, const NamedColumn **out) {
+static Error *find_in_scope(Scope *scope, ColumnPath path, Span span, const NamedColumn **out) {
     unsigned allows = path.table.len ? 0 : scope->clause.allows;
     ExprList keys = scope->clause.allows & ALLOW_AGGREGATES ? scope->grouping.keys : (ExprList){0};
     const NamedColumn *alias = NULL;
@@ -79,7 +79,9 @@ static Error *find_in_scope(const Scope *scope, ColumnPath path, Span span, cons
     bool is_ungrouped =
         *out && group_by_is_needed(scope) && (allows & REPLACE_UNGROUPED) && !is_among(scope->grouping.keys, *out);
     if ((allows & ALLOW_ALIASES) && (!*out || is_ungrouped)) TRY(find(scope->items, keys, path, span, &alias));
-    if (alias) *out = alias;
+    if (!alias) return NULL;
+    scope->items.at[alias - scope->items.at].computed_early = expr_is_volatile(alias->value);
+    *out = alias;
     return NULL;
 }
 

@@ -71,6 +71,7 @@ typedef LIST(AstInsert) AstInsertList;
 typedef struct {
     AstCteList with;
     AstInsertList targets; /* several for a multi-insert */
+    AstRelation *from;     /* what those share */
 } AstInsertStatement;
 
 /* SET column = value. */

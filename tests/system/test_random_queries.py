@@ -150,7 +150,7 @@ class RandomQueries(HiveletTest):
             if name.startswith("filter of"):
                 self.assertIn("is not in runtime filter", " ".join(plans[name]), name)
 
-        skipping = ["range", "list", "range of text", "filter of numbers"]
+        skipping = ["range", "list", "range of text", "filter of numbers", "filter of text"]
         for name in skipping if file_format in ("ORC", "Parquet") else []:
             self.assertLess(rows_read(scan_of(plans[name], "facts")), 0.6 * rows_read(whole), name)
         for name in ["filter of partitions", "filter of buckets"][:1 if file_format == "CSV" else 2]:

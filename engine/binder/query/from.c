@@ -218,12 +218,15 @@ Error *from_bind(Binder *binder, Scope *outer, const AstRelation *ast, Relation 
     if (ast->kind != AST_FROM_JOIN && ++binder->relation_count > LIMIT_RELATIONS)
         return error_at(ERROR_LIMIT, ast->span, "the statement reads more than %d tables and subqueries",
                         LIMIT_RELATIONS);
+
     switch (ast->kind) {
-    case AST_FROM_TABLE: return table_bind(binder, ast, out);
-    case AST_FROM_JOIN: return bind_join(binder, outer, ast, out);
-    case AST_FROM_LATERAL: return bind_lateral_view(binder, outer, ast, out);
-    case AST_FROM_QUERY: break;
+    case AST_FROM_TABLE: TRY(table_bind(binder, ast, out)); break;
+    case AST_FROM_JOIN: TRY(bind_join(binder, outer, ast, out)); break;
+    case AST_FROM_LATERAL: TRY(bind_lateral_view(binder, outer, ast, out)); break;
+    case AST_FROM_QUERY:
+        TRY(query_bind(binder, outer, ast->query, out));
+        TRY(from_rename(out, ast->alias.text, ast->columns));
     }
-    TRY(query_bind(binder, outer, ast->query, out));
-    return from_rename(out, ast->alias.text, ast->columns);
+    if (ast == binder->shared_from) build_materialize(binder->context, out->plan, binder->shared_from_rows);
+    return NULL;
 }

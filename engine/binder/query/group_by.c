@@ -212,19 +212,18 @@ Error *group_by_apply(Scope *scope) {
     TRY(scope_lower(scope, &calls));
     ExprList keys = expr_take(arena, &calls, grouping->keys.count);
     grouping->ungrouped = plan_output_set(arena, scope->plan);
-    grouping->done = true;
 
     if (grouping->sets.count) scope->plan = expand_sets(context, grouping, scope->plan, &keys, &calls);
     scope->plan = build_groups(context, scope->plan, &keys);
     expr_append(arena, &scope->plan->exprs, calls);
     for (size_t i = 0; i < calls.count; i++) LIST_PUSH(arena, &scope->plan->columns, grouping->results.at[i]);
     for (size_t i = 0; i < grouping->keys.count; i++)
-        substitution_add(arena, &grouping->known, grouping->keys.at[i], keys.at[i]);
+        substitution_add(arena, &scope->computed, grouping->keys.at[i], keys.at[i]);
     if (!grouping->sets.count) return NULL;
 
     const Expr *set_id = keys.at[grouping->keys.count];
     TRY(ensure_total(scope, &set_id));
-    substitution_add(arena, &grouping->known, grouping->set_id, set_id);
+    substitution_add(arena, &scope->computed, grouping->set_id, set_id);
     return NULL;
 }
 
@@ -270,12 +269,11 @@ static const Expr *expose_key(const Expr *expr, void *context) {
 
 Error *group_by_lower(Scope *scope, const Expr **expr) {
     Grouping *grouping = &scope->grouping;
-    if (!grouping->done) return NULL;
     Arena *arena = scope->binder->arena;
     const Expr *original = *expr;
-    *expr = substitute(arena, &grouping->known, original);
+    *expr = substitute(arena, &scope->computed, original);
     if (!expr_find_column(*expr, grouping->ungrouped)) return NULL;
-    *expr = substitute(arena, &grouping->known, expr_rewrite(arena, original, expose_key, scope));
+    *expr = substitute(arena, &scope->computed, expr_rewrite(arena, original, expose_key, scope));
     const Expr *ungrouped = expr_find_column(*expr, grouping->ungrouped);
     return ungrouped ? not_grouped(scope, ungrouped) : NULL;
 }

@@ -102,7 +102,7 @@ static Error *place_keys(Scope *scope, ExprList *keys, ExprList *computed, ExprL
 
 /* A constant that is a grouping key is NULL in the sets that leave it out, like any other key. */
 static const Expr *item_value(const Scope *scope, const NamedColumn *item) {
-    const Substitution *known = &scope->grouping.known;
+    const Substitution *known = &scope->computed;
     bool may_vanish = scope->grouping.sets.count && item->value->kind == EXPR_CONSTANT;
     size_t key = may_vanish ? expr_index(known->from, item->value) : STR_NOT_FOUND;
     return key == STR_NOT_FOUND ? item->value : known->to.at[key];

@@ -87,6 +87,19 @@ static Error *find_table_function(const Scope *scope, const AstExpr **out) {
     return NULL;
 }
 
+/* In SELECT rand() AS r ... QUALIFY r < 0.1, both clauses must see one number, so it is computed before either. */
+static Error *compute_volatile_items(Scope *scope) {
+    for (size_t i = 0; i < scope->items.count; i++) {
+        const NamedColumn *item = &scope->items.at[i];
+        if (!item->computed_early || expr_find_column(item->value, window_results(scope))) continue;
+        ExprList value = EXPR_LIST(scope->binder->arena, item->value);
+        TRY(scope_lower(scope, &value));
+        substitution_set(scope->binder->arena, &scope->computed, item->value,
+                         build_extend(scope->binder->context, &scope->plan, item->name, value.at[0]));
+    }
+    return NULL;
+}
+
 /* Everything between WHERE and the select list, which must be bound already, since it decides what is computed. */
 static Error *apply_groups_and_windows(Scope *scope) {
     const AstQuery *query = scope->query;
@@ -106,6 +119,7 @@ static Error *apply_groups_and_windows(Scope *scope) {
                           "rows are filtered by WHERE");
 
     if (group_by_is_needed(scope)) TRY(group_by_apply(scope));
+    TRY(compute_volatile_items(scope));
     if (having) TRY(subquery_filter(scope, having));
     TRY(window_apply(scope));
     return qualify ? subquery_filter(scope, qualify) : NULL;
@@ -131,8 +145,6 @@ Error *select_bind(Binder *binder, Scope *outer, const AstQuery *query, Relation
     Relation input;
     TRY(window_check_names(query->windows));
     TRY(from_bind(binder, outer, query->from, &input));
-    if (query->from && query->from == binder->shared_from)
-        build_materialize(binder->context, input.plan, binder->shared_from_rows);
     Scope scope = scope_create(binder, outer, input);
     scope.query = query;
     if (query->where) {

@@ -194,7 +194,7 @@ static bool collide(const Insert *a, const Insert *b) {
 Error *bind_inserts(Context *context, const Statement *statement, InsertList *out) {
     Binder binder = binder_create(context);
     *out = (InsertList){0};
-    if (statement->insert.targets.count > 1) binder.shared_from = statement->insert.targets.at[0].query->from;
+    if (statement->insert.targets.count > 1) binder.shared_from = statement->insert.from;
     binder.shared_from_rows = ARENA_NEW(context->arena, MaterializedRows *);
     TRY(query_open_with(&binder, NULL, statement->insert.with));
 
