@@ -43,7 +43,7 @@ static const char *fault_in_node(Arena *arena, const Plan *plan) {
     for (size_t i = 0; i < plan->exprs.count; i++) {
         const Expr *expr = plan->exprs.at[i];
         if (!expr_reads_only(expr, readable)) return "reads a column that it is not given";
-        if ((plan->kind == PLAN_VALUES || build_column_made_by(plan, i)) &&
+        if ((plan->kind == PLAN_VALUES || plan_column_made_by(plan, i)) &&
             !type_equal(expr->type, plan->columns.at[i % plan->columns.count].type))
             return "gives a column a value of another type";
     }

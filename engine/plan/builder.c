@@ -107,13 +107,6 @@ Plan *build_groups_of_columns(Arena *arena, Plan *input, ExprList columns) {
     return aggregate;
 }
 
-ColumnId build_column_made_by(const Plan *plan, size_t expr) {
-    PlanKind kind = plan->kind;
-    bool are_outputs = kind == PLAN_PROJECT || kind == PLAN_EXPAND || kind == PLAN_AGGREGATE || kind == PLAN_UNION ||
-                       kind == PLAN_MATERIALIZE;
-    return are_outputs ? plan->columns.at[expr % plan->columns.count].id : 0;
-}
-
 Substitution build_definitions(Arena *arena, const Plan *plan) {
     Substitution definitions = {0};
     for (size_t i = 0; i < plan->columns.count; i++)
@@ -189,14 +182,4 @@ void build_materialize(Context *context, Plan *plan, MaterializedRows **rows) {
     *plan = *build_identity(context->arena, arena_copy(context->arena, plan, sizeof *plan));
     plan->kind = PLAN_MATERIALIZE;
     plan->materialize.rows = rows;
-}
-
-ExprList expr_inputs(Arena *arena, ExprList exprs, const Plan *plan) {
-    ColumnSet read = {0};
-    for (size_t i = 0; i < exprs.count; i++) expr_columns(arena, exprs.at[i], &read);
-    PlanColumnList columns = plan_output(arena, plan);
-    ExprList out = {0};
-    for (size_t i = 0; i < columns.count; i++)
-        if (column_set_has(read, columns.at[i].id)) LIST_PUSH(arena, &out, plan_column_expr(arena, columns.at[i]));
-    return out;
 }

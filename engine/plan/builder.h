@@ -23,8 +23,6 @@ Plan *build_limit(Context *context, Plan *input, uint64_t offset, uint64_t count
 Plan *build_groups(Context *context, Plan *input, ExprList *keys);
 /* The same for keys that are columns, which keep their ids. */
 Plan *build_groups_of_columns(Arena *arena, Plan *input, ExprList columns);
-/* The column that takes its values from a node's expression, or 0 in a node whose expressions are not its outputs. */
-ColumnId build_column_made_by(const Plan *plan, size_t expr);
 /* What the columns of a projection or an aggregate are, in terms of its input. Of an expansion, it has only the columns
  * that are the same in all sets. */
 Substitution build_definitions(Arena *arena, const Plan *plan);
@@ -49,6 +47,3 @@ void build_materialize(Context *context, Plan *plan, MaterializedRows **rows);
 /* A copy in which every column that the plan makes has a new id. `exprs`, over the original, then read the copy.
  * The nodes and columns copied are taken from *nodes_left, which starts at LIMIT_EXPANDED_NODES. */
 MUST_USE Error *build_copy(Context *context, const Plan *plan, ExprList *exprs, size_t *nodes_left, Plan **out);
-
-/* The columns that the expressions read among those that the plan outputs, as expressions. */
-ExprList expr_inputs(Arena *arena, ExprList exprs, const Plan *plan);

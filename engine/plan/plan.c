@@ -107,3 +107,20 @@ bool plan_same_in_all_sets(const Plan *expand, size_t column) {
         if (!expr_equal(expand->exprs.at[i], expand->exprs.at[column])) return false;
     return true;
 }
+
+ColumnId plan_column_made_by(const Plan *plan, size_t expr) {
+    PlanKind kind = plan->kind;
+    bool are_outputs = kind == PLAN_PROJECT || kind == PLAN_EXPAND || kind == PLAN_AGGREGATE || kind == PLAN_UNION ||
+                       kind == PLAN_MATERIALIZE;
+    return are_outputs ? plan->columns.at[expr % plan->columns.count].id : 0;
+}
+
+ExprList plan_outputs_read_by(Arena *arena, const Plan *plan, ExprList exprs) {
+    ColumnSet read = {0};
+    for (size_t i = 0; i < exprs.count; i++) expr_columns(arena, exprs.at[i], &read);
+    PlanColumnList columns = plan_output(arena, plan);
+    ExprList out = {0};
+    for (size_t i = 0; i < columns.count; i++)
+        if (column_set_has(read, columns.at[i].id)) LIST_PUSH(arena, &out, plan_column_expr(arena, columns.at[i]));
+    return out;
+}

@@ -269,6 +269,10 @@ void plan_pass_on(Arena *arena, Plan *plan, PlanColumn column);
 ExprList plan_keys(const Plan *plan);
 /* The calls of an aggregate or a window. */
 ExprList plan_calls(const Plan *plan);
+/* The column that takes its values from a node's expression, or 0 in a node whose expressions are not its outputs. */
+ColumnId plan_column_made_by(const Plan *plan, size_t expr);
+/* The columns that the expressions read among those that the plan outputs, as expressions. */
+ExprList plan_outputs_read_by(Arena *arena, const Plan *plan, ExprList exprs);
 /* Whether any expression in the plan reads one of the columns. */
 bool plan_reads(const Plan *plan, ColumnSet columns);
 /* Whether a column of a PLAN_EXPAND has one expression in every set. */

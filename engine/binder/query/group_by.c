@@ -135,7 +135,7 @@ bool group_by_is_needed(const Scope *scope) {
 static Plan *expand_sets(Context *context, const Grouping *grouping, Plan *input, ExprList *keys, ExprList *calls) {
     Arena *arena = context->arena;
     Plan *expand = plan_create(arena, PLAN_EXPAND, input);
-    Substitution arguments = {.from = expr_inputs(arena, *calls, input)};
+    Substitution arguments = {.from = plan_outputs_read_by(arena, input, *calls)};
     ExprList expanded_keys = {0};
     expand->expand.set_count = grouping->sets.count;
 

@@ -44,7 +44,7 @@ static Error *check_plan(StrictChecks *checks, const Plan *plan, ExprList condit
     bool has_conditions = plan->kind == PLAN_FILTER || plan->kind == PLAN_JOIN;
     if (has_conditions) expr_append(arena, &conditions, plan->exprs);
     for (size_t i = 0; i < plan->exprs.count; i++)
-        if (has_conditions || column_set_has(checks->tested, build_column_made_by(plan, i)))
+        if (has_conditions || column_set_has(checks->tested, plan_column_made_by(plan, i)))
             expr_columns(arena, plan->exprs.at[i], &checks->tested);
 
     if (checks->check_partitions && plan->kind == PLAN_SCAN) return check_scan(checks, plan);

@@ -82,7 +82,7 @@ void partition_follow(Binder *binder, const Plan *plan) {
     if (binder->text_partitions.word_count == 0) return;
     for (size_t i = 0; i < plan->inputs.count; i++) partition_follow(binder, plan->inputs.at[i]);
     for (size_t i = 0; i < plan->exprs.count; i++) {
-        ColumnId made = build_column_made_by(plan, i);
+        ColumnId made = plan_column_made_by(plan, i);
         if (made && is_text_partition(binder, plan->exprs.at[i]))
             column_set_add(binder->arena, &binder->text_partitions, made);
     }

@@ -201,7 +201,7 @@ static double rows_of(Optimizer *optimizer, const Plan *plan) {
 /* A column that has one expression for each input, or for each set, is known by the most varied of them. */
 static ColumnEstimate column_of(const Optimizer *optimizer, const Plan *plan, size_t column) {
     bool is_call = plan->kind == PLAN_AGGREGATE && column >= plan->aggregate.key_count;
-    if (!build_column_made_by(plan, column) || is_call) return unknown_column(plan);
+    if (!plan_column_made_by(plan, column) || is_call) return unknown_column(plan);
     ColumnEstimate most = {0};
     for (size_t i = column; i < plan->exprs.count; i += plan->columns.count) {
         ColumnEstimate one = estimate_values(optimizer, plan->exprs.at[i]);
@@ -226,7 +226,7 @@ void estimate_node(Optimizer *optimizer, Plan *plan) {
 /* Statistics cost a little for each column, so they are gathered only for those that conditions and keys read. */
 void estimate_plan(Optimizer *optimizer, Plan *plan) {
     for (size_t i = 0; i < plan->exprs.count; i++) {
-        ColumnId made = build_column_made_by(plan, i);
+        ColumnId made = plan_column_made_by(plan, i);
         bool matters = plan->kind == PLAN_SCAN || plan->kind == PLAN_FILTER || plan->kind == PLAN_JOIN ||
                        (plan->kind == PLAN_AGGREGATE ? i < plan->aggregate.key_count
                                                      : made && column_set_has(optimizer->estimated, made));

@@ -110,7 +110,7 @@ static Plan **best_place(Optimizer *optimizer, Plan **slot, ExprList calls, Expr
     for (; slot; slot = input_for_partial(arena, *slot, calls), cost_above++) {
         /* Runtime filters drop early the rows that the joins above would drop. */
         double rows = fmin((*slot)->estimated_rows, top_rows);
-        ExprList keys = expr_inputs(arena, read, *slot);
+        ExprList keys = plan_outputs_read_by(arena, *slot, read);
         double groups = estimate_groups(optimizer, keys, rows);
         double cost = (grouping_cost(keys, groups) + cost_above * groups / rows) / cost_above;
         if (rows >= LEAST_BATCHES * optimizer->batch_rows && groups_exactly(keys) && cost < least) {
@@ -160,7 +160,7 @@ static Error *aggregate_eagerly(Plan **slot, void *context) {
         for (size_t i = 0; i < read.count; i++) expr_columns(arena, read.at[i], &key_columns);
         read = (ExprList){0};
         for (size_t i = 0; i < expand->exprs.count; i++)
-            if (column_set_has(key_columns, build_column_made_by(expand, i)))
+            if (column_set_has(key_columns, plan_column_made_by(expand, i)))
                 LIST_PUSH(arena, &read, expand->exprs.at[i]);
         if (copies_rows) cost_above *= (double)expand->expand.set_count;
         top = &expand->inputs.at[0];

@@ -9,7 +9,7 @@
 static void require_of_min_max(const Unnester *unnester, RightSide *side, const Expr *operand, const char *comparison) {
     Context *context = unnester->context;
     Arena *arena = unnester->arena;
-    Substitution keys = {.from = expr_inputs(arena, side->conditions, side->plan)};
+    Substitution keys = {.from = plan_outputs_read_by(arena, side->plan, side->conditions)};
     keys.to = keys.from;
     side->plan = build_groups(context, side->plan, &keys.to);
     side->conditions = substitute_all(arena, &keys, side->conditions);
@@ -96,7 +96,7 @@ static Error *require_partial_match(const Unnester *unnester, RightSide *side) {
     /* The answer for an outer row depends on its operands, and on what the side's conditions read of it. */
     ExprList arguments = {0}, copied = {0};
     expr_append(arena, &arguments, unnester->operands);
-    expr_append(arena, &arguments, expr_inputs(arena, side->conditions, unnester->outer));
+    expr_append(arena, &arguments, plan_outputs_read_by(arena, unnester->outer, side->conditions));
     expr_append(arena, &copied, arguments);
     expr_append(arena, &copied, side->conditions);
     TupleRows left = {0};

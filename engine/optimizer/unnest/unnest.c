@@ -198,7 +198,7 @@ static Error *find_three_valued(Plan **slot, void *context) {
         const Expr *expr = plan->exprs.at[i];
         if (plan->kind == PLAN_FILTER || (plan->kind == PLAN_JOIN && !is_dependent(plan)))
             find_three_valued_in(unnester, expr);
-        else if (expr->kind != EXPR_COLUMN || expr->column != build_column_made_by(plan, i))
+        else if (expr->kind != EXPR_COLUMN || expr->column != plan_column_made_by(plan, i))
             expr_columns(unnester->arena, expr, &unnester->three_valued);
     }
     return NULL;
