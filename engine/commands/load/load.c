@@ -1,7 +1,7 @@
 #include "engine/commands/load/load.h"
 
 #include "base/interrupt.h"
-#include "engine/binder/bind.h"
+#include "engine/commands/commands_internal.h"
 #include "engine/commands/dml/insert.h"
 #include "engine/commands/load/csv_conversion.h"
 #include "engine/commands/load/load_check.h"
@@ -9,8 +9,6 @@
 #include "engine/context/table_access.h"
 #include "engine/executor/scan/file_scan.h"
 #include "storage/catalog/data_files.h"
-#include "storage/metadata/partition.h"
-#include "storage/transaction/transaction.h"
 
 typedef struct {
     Context *context;
@@ -55,8 +53,7 @@ static Error *find_files(Load *load) {
     Str location;
     TRY(context_refuse_unset(context, statement->load.path, statement->load.path_span));
     TRY(warehouse_locate(context->warehouse, context->arena, statement->load.path, statement->load.local, &location));
-    if (statement->load.path.len)
-        TRY(warehouse_glob(context->warehouse, context->arena, statement->load.path, statement->load.local, &matches));
+    TRY(warehouse_glob(context->warehouse, context->arena, statement->load.path, statement->load.local, &matches));
     for (size_t i = 0; i < matches.count; i++) TRY(add_files(context->arena, &matches.at[i], &load->source));
     if (load->source.files.count) return NULL;
 
@@ -264,12 +261,8 @@ static Error *insert_rows(Load *load) {
 
 static Error *bind_target(Load *load) {
     const Statement *statement = load->statement;
-    TRY(bind_table(load->context, statement->table, &load->table));
+    TRY(command_table(load->context, statement->table, "load into", &load->table));
     const Table *table = load->table;
-    if (table->kind == TABLE_VIEW)
-        return error_at(ERROR_SEMANTIC, statement->table.span, "%.*s is a view, and cannot be loaded",
-                        STR_ARG(table->name));
-
     TRY(bind_partition(load->context, table, &statement->partition, &load->partition));
     if (statement->partition.keys.count == 0 || statement->partition.keys.count == table->partition_columns.count)
         return NULL;
@@ -277,7 +270,8 @@ static Error *bind_target(Load *load) {
                       "one that is named without a value is read from the last fields of each line");
 }
 
-/* Files that are added to a partition are of its own format, which may no longer be the table's. */
+/* Files that are added to a partition are of its own format, which may no longer be the table's. As with INSERT, they
+ * have the table's columns. */
 static Error *adopt_partition_storage(Load *load) {
     Context *context = load->context;
     const PartitionSpec *spec = &load->partition;
@@ -288,7 +282,9 @@ static Error *adopt_partition_storage(Load *load) {
     if (!partition) return NULL;
 
     Table *table = arena_copy(context->arena, load->table, sizeof *table);
+    table->properties = table_format_properties(context->arena, load->table, partition->storage);
     table->storage = *partition->storage;
+    storage_set_columns(context->arena, &table->storage, load->table->storage.columns, (Str){0}, (Str){0});
     load->table = table;
     return NULL;
 }
@@ -296,9 +292,7 @@ static Error *adopt_partition_storage(Load *load) {
 Error *load_statement(Context *context, const Statement *statement) {
     Load load = {.context = context, .statement = statement};
     TRY(bind_target(&load));
-    const Table *table = load.table;
-    TRY(transaction_begin(context->warehouse, context->arena, (TableList){.at = &table, .count = 1},
-                          &load.transaction));
+    TRY(command_begin(context, load.table, NULL, &load.transaction));
     TRY(adopt_partition_storage(&load));
 
     TRY(describe_files(&load));

@@ -1,4 +1,4 @@
-/* load.h: LOAD DATA, the door for users' files.
+/* load.h: LOAD DATA, which brings users' files into a table.
  *
  *     csv_conversion.h    a spreadsheet's export is rewritten in the table's layout, going by its header
  *     load_check.h        the files are read as a scan would (text_profile.h), and refused if they do not fit

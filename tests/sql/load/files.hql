@@ -36,7 +36,7 @@ SELECT (SELECT count(*) FROM t), (SELECT count(*) FROM other);
 
 CREATE VIEW v AS SELECT * FROM t;
 LOAD DATA LOCAL INPATH 'clean.csv' INTO TABLE v;
---> FAILED: v is a view
+--> FAILED: v, which is a view
 
 -- Files are not converted.
 CREATE TABLE columnar (id int, name string, age int) STORED AS ORC;
