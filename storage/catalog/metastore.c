@@ -47,23 +47,7 @@ static Error *prepare(Metastore *store, const char *sql, sqlite3_stmt **out) {
     return NULL;
 }
 
-/* SQLite can print an integer too, but takes several times as long. */
-static const Str *copy_row(Arena *arena, sqlite3_stmt *statement) {
-    int count = sqlite3_column_count(statement);
-    Str *row = ARENA_ARRAY(arena, Str, (size_t)count);
-    for (int i = 0; i < count; i++) {
-        sqlite3_value *value = sqlite3_column_value(statement, i);
-        if (sqlite3_value_type(value) == SQLITE_INTEGER) {
-            row[i] = metastore_number(arena, sqlite3_value_int64(value));
-        } else {
-            const char *text = (const char *)sqlite3_value_text(value);
-            if (text) row[i] = str_copy(arena, (Str){text, (size_t)sqlite3_value_bytes(value)});
-        }
-    }
-    return row;
-}
-
-static Error *execute(Metastore *store, Arena *arena, Rows *out, const char *sql, va_list parameters) {
+static Error *execute(Metastore *store, RowVisitor visit, void *context, const char *sql, va_list parameters) {
     sqlite3_stmt *statement;
     TRY(prepare(store, sql, &statement));
     int status = SQLITE_OK;
@@ -73,17 +57,51 @@ static Error *execute(Metastore *store, Arena *arena, Rows *out, const char *sql
     }
     if (status == SQLITE_OK)
         while ((status = sqlite3_step(statement)) == SQLITE_ROW)
-            if (out) LIST_PUSH(arena, out, copy_row(arena, statement));
+            if (visit) visit(context, statement);
     Error *error = status == SQLITE_DONE ? NULL : failure(store);
     sqlite3_reset(statement);
     return error;
+}
+
+Error *metastore_visit(Metastore *store, RowVisitor visit, void *context, const char *sql, ...) {
+    va_list parameters;
+    va_start(parameters, sql);
+    Error *error = execute(store, visit, context, sql, parameters);
+    va_end(parameters);
+    return error;
+}
+
+Str current_row_text(Arena *arena, CurrentRow *row, int field) {
+    const char *text = (const char *)sqlite3_column_text(row, field);
+    return text ? str_copy(arena, (Str){text, (size_t)sqlite3_column_bytes(row, field)}) : (Str){0};
+}
+
+int64_t current_row_integer(CurrentRow *row, int field) {
+    return sqlite3_column_int64(row, field);
+}
+
+bool current_row_has(CurrentRow *row, int field) {
+    return sqlite3_column_type(row, field) != SQLITE_NULL;
+}
+
+typedef struct {
+    Arena *arena;
+    Rows *rows;
+} RowCollector;
+
+static void collect_row(void *context, CurrentRow *row) {
+    RowCollector *collector = context;
+    int count = sqlite3_column_count(row);
+    Str *fields = ARENA_ARRAY(collector->arena, Str, (size_t)count);
+    for (int i = 0; i < count; i++) fields[i] = current_row_text(collector->arena, row, i);
+    LIST_PUSH(collector->arena, collector->rows, fields);
 }
 
 Error *metastore_select(Metastore *store, Arena *arena, Rows *out, const char *sql, ...) {
     va_list parameters;
     va_start(parameters, sql);
     *out = (Rows){0};
-    Error *error = execute(store, arena, out, sql, parameters);
+    Error *error = execute(store, collect_row, &(RowCollector){arena, out}, sql, parameters);
     va_end(parameters);
     return error;
 }

@@ -1,4 +1,4 @@
-/* metastore.h: the connection to the SQLite database behind the catalog. Values go in and come out as text, and only
+/* metastore.h: the connection to the SQLite database behind the catalog. Values go in as text, and only
  * ever as bound parameters. For storage/ alone: the engine uses catalog.h and catalog_update.h. */
 #pragma once
 
@@ -16,6 +16,16 @@ MUST_USE Error *metastore_open(Arena *arena, const char *path, bool read_only, M
 /* `sql` is one statement in a literal, which is compiled once. A Str follows for each of its parameters. */
 MUST_USE Error *metastore_select(Metastore *store, Arena *arena, Rows *out, const char *sql, ...);
 MUST_USE Error *metastore_run(Metastore *store, const char *sql, ...);
+
+/* For a large result, which metastore_select would hold twice: the visitor sees each row in turn, while it is still
+ * SQLite's. A field that is NULL reads as 0, or as a Str whose ptr is NULL. */
+typedef struct sqlite3_stmt CurrentRow;
+typedef void (*RowVisitor)(void *context, CurrentRow *row);
+MUST_USE Error *metastore_visit(Metastore *store, RowVisitor visit, void *context, const char *sql, ...);
+Str current_row_text(Arena *arena, CurrentRow *row, int field);
+int64_t current_row_integer(CurrentRow *row, int field);
+bool current_row_has(CurrentRow *row, int field);
+
 /* Any number of statements, without parameters. */
 MUST_USE Error *metastore_run_script(Metastore *store, const char *sql);
 /* The id of the row last inserted. */

@@ -122,7 +122,7 @@ Error *metastore_set_storage(Metastore *store, Arena *arena, const Table *table,
                          metastore_number(arena, partition->id));
 }
 
-/* The key of the statistics of the partition whose id is the first parameter. */
+/* Chooses the statistics of the partition whose id is the first parameter. */
 #define OF_PARTITION "(table_id, partition_name) = (SELECT table_id, name FROM partitions WHERE id = ?1)"
 
 Error *metastore_write_partition(Metastore *store, Arena *arena, const Table *table, Partition *partition,
@@ -160,44 +160,46 @@ Error *metastore_delete_partition(Metastore *store, Arena *arena, const Partitio
 
 /* Manifests. */
 
-static uint64_t count_in(Str field) {
-    return (uint64_t)metastore_integer(field);
-}
-
 /* NULL unless it is known. */
 static Str known_number(Arena *arena, bool known, int64_t number) {
     return known ? metastore_number(arena, number) : (Str){0};
 }
 
-Error *metastore_read_manifest(Metastore *store, Arena *arena, Partition *partition) {
-    enum { NAME, SIZE, MODIFIED, INODE, CHANGED, BUCKET, FINGERPRINT, OURS, ROW_COUNT, HEADER_LINES, FOOTER_LINES };
-    Rows rows;
-    TRY(metastore_select(store, arena, &rows,
-                         "SELECT name, size, modified, inode, changed, bucket, fingerprint, ours, row_count,"
-                         " header_lines, footer_lines FROM files WHERE partition_id = ? ORDER BY name",
-                         metastore_number(arena, partition->id)));
+typedef struct {
+    Arena *arena;
+    Partition *partition;
+} ManifestReader;
 
-    partition->manifest = (Manifest){ARENA_ARRAY(arena, ManifestEntry, rows.count), rows.count, rows.count};
-    for (size_t i = 0; i < rows.count; i++) {
-        const Str *row = rows.at[i];
-        bool has_bucket = row[BUCKET].ptr && count_in(row[BUCKET]) < partition->storage->bucketing.count;
-        int64_t ours = metastore_integer(row[OURS]); /* 0, 1, or a checksum */
-        partition->manifest.at[i] = (ManifestEntry){.name = row[NAME],
-                                                    .size = count_in(row[SIZE]),
-                                                    .modified = metastore_integer(row[MODIFIED]),
-                                                    .inode = metastore_integer(row[INODE]),
-                                                    .changed = metastore_integer(row[CHANGED]),
-                                                    .bucket = has_bucket ? (int)count_in(row[BUCKET]) : BUCKET_UNKNOWN,
-                                                    .fingerprint = metastore_integer(row[FINGERPRINT]),
-                                                    .ours = ours,
-                                                    .checksum = ours > 1 ? ours : 0,
-                                                    .facts = {.has_row_count = row[ROW_COUNT].ptr,
-                                                              .row_count = count_in(row[ROW_COUNT]),
-                                                              .has_skipped_lines = row[HEADER_LINES].ptr,
-                                                              .header_lines = count_in(row[HEADER_LINES]),
-                                                              .footer_lines = count_in(row[FOOTER_LINES])}};
-    }
-    return NULL;
+static void add_entry(void *context, CurrentRow *row) {
+    enum { NAME, SIZE, MODIFIED, INODE, CHANGED, BUCKET, FINGERPRINT, OURS, ROW_COUNT, HEADER_LINES, FOOTER_LINES };
+    const ManifestReader *reader = context;
+    uint64_t bucket = (uint64_t)current_row_integer(row, BUCKET);
+    bool has_bucket = current_row_has(row, BUCKET) && bucket < reader->partition->storage->bucketing.count;
+    int64_t ours = current_row_integer(row, OURS); /* 0, 1, or a checksum */
+
+    ManifestEntry entry = {.name = current_row_text(reader->arena, row, NAME),
+                           .size = (uint64_t)current_row_integer(row, SIZE),
+                           .modified = current_row_integer(row, MODIFIED),
+                           .inode = current_row_integer(row, INODE),
+                           .changed = current_row_integer(row, CHANGED),
+                           .bucket = has_bucket ? (int)bucket : BUCKET_UNKNOWN,
+                           .fingerprint = current_row_integer(row, FINGERPRINT),
+                           .ours = ours,
+                           .checksum = ours > 1 ? ours : 0,
+                           .facts = {.has_row_count = current_row_has(row, ROW_COUNT),
+                                     .row_count = (uint64_t)current_row_integer(row, ROW_COUNT),
+                                     .has_skipped_lines = current_row_has(row, HEADER_LINES),
+                                     .header_lines = (uint64_t)current_row_integer(row, HEADER_LINES),
+                                     .footer_lines = (uint64_t)current_row_integer(row, FOOTER_LINES)}};
+    LIST_PUSH(reader->arena, &reader->partition->manifest, entry);
+}
+
+Error *metastore_read_manifest(Metastore *store, Arena *arena, Partition *partition) {
+    partition->manifest = (Manifest){0};
+    return metastore_visit(store, add_entry, &(ManifestReader){arena, partition},
+                           "SELECT name, size, modified, inode, changed, bucket, fingerprint, ours, row_count,"
+                           " header_lines, footer_lines FROM files WHERE partition_id = ? ORDER BY name",
+                           metastore_number(arena, partition->id));
 }
 
 Error *metastore_write_file(Metastore *store, Arena *arena, const Partition *partition, const ManifestEntry *entry) {
@@ -225,6 +227,10 @@ Error *metastore_delete_files(Metastore *store, Arena *arena, const Partition *p
 }
 
 /* Statistics. */
+
+static uint64_t count_in(Str field) {
+    return (uint64_t)metastore_integer(field);
+}
 
 Error *metastore_read_statistics(Metastore *store, Arena *arena, const Table *table, StrList values,
                                  AnalyzedColumnList *out) {

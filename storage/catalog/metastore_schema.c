@@ -1,4 +1,4 @@
-/* metastore_schema.c: the tables of the metastore, which docs/warehouse.md explains. A change needs a new
+/* metastore_schema.c: the tables of the metastore, which docs/metastore.md explains. A change needs a new
  * METASTORE_FORMAT, and a way up from the old one.
  *
  *     databases --< tables --< partitions --< files
