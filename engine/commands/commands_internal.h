@@ -32,7 +32,7 @@ MUST_USE Error *command_check_object(const Statement *statement, const Table *ta
 MUST_USE Error *command_database(Context *context, AstName name, Database **out);
 /* A table, not a view, that must exist; `verb` is for the message. */
 MUST_USE Error *command_table(Context *context, AstTableName name, const char *verb, const Table **out);
-/* Begins a transaction on one table, or two. */
+/* Begins a transaction on two tables, on one if `other` is NULL, or on none if both are. */
 MUST_USE Error *command_begin(Context *context, const Table *table, const Table *other, Transaction **out);
 /* The location of a LOCATION clause or an EXPORT's path. */
 MUST_USE Error *command_locate(Context *context, Str typed, Str *location);

@@ -169,6 +169,9 @@ Error *alter_exchange(Alteration *alteration) {
     if (!columns_equal(from->storage.columns, to->storage.columns) ||
         !columns_equal(from->partition_columns, to->partition_columns))
         return error_new(ERROR_SEMANTIC, "the two tables must have the same columns and partition columns");
+    if (from->kind == TABLE_MATERIALIZED_VIEW)
+        return error_new(ERROR_SEMANTIC, "cannot take partitions from %s, which is a materialized view",
+                         from->name.ptr);
     if (from->temporary != to->temporary)
         return error_new(ERROR_SEMANTIC, "a temporary table exchanges partitions only with another");
     PartitionSpec spec;

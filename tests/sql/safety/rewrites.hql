@@ -33,3 +33,8 @@ DESCRIBE FORMATTED giver k;
 --> CONTAINS: ACCURATE	false
 DESCRIBE FORMATTED taker PARTITION (p = 1) k;
 --> CONTAINS: 7
+
+-- Only REBUILD changes the rows of a materialized view.
+CREATE MATERIALIZED VIEW kept PARTITIONED ON (p) AS SELECT * FROM giver;
+ALTER TABLE taker EXCHANGE PARTITION (p = 2) WITH TABLE kept;
+--> FAILED: which is a materialized view
