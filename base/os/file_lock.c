@@ -18,8 +18,8 @@ void lock_file_close(LockFile *file) {
     file->descriptor = -1;
 }
 
-Error *lock_file_try(const LockFile *file, int64_t offset, bool exclusive, bool *taken) {
-    struct flock range = {.l_type = exclusive ? F_WRLCK : F_RDLCK, .l_start = offset, .l_len = 1};
+Error *lock_file_try(const LockFile *file, int64_t offset, int64_t length, bool exclusive, bool *taken) {
+    struct flock range = {.l_type = exclusive ? F_WRLCK : F_RDLCK, .l_start = offset, .l_len = length};
     *taken = file->descriptor < 0 || fcntl(file->descriptor, F_OFD_SETLK, &range) == 0;
     return *taken || errno == EAGAIN || errno == EACCES ? NULL : error_system("cannot lock %s", file->path);
 }

@@ -14,7 +14,7 @@ typedef struct {
 MUST_USE Error *lock_file_open(LockFile *file, const char *path);
 void lock_file_close(LockFile *file);
 /* Does not wait: *taken is false if another holder is in the way. */
-MUST_USE Error *lock_file_try(const LockFile *file, int64_t offset, bool exclusive, bool *taken);
+MUST_USE Error *lock_file_try(const LockFile *file, int64_t offset, int64_t length, bool exclusive, bool *taken);
 void lock_file_release(const LockFile *file, int64_t offset, int64_t length);
 /* Whether another LockFile holds the byte. */
 MUST_USE Error *lock_file_test(const LockFile *file, int64_t offset, bool *held);

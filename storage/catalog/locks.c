@@ -8,14 +8,15 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { NAME_BITS = 56 /* of a lock's offset; the kind is above them */, NOTICE_BYTES = 512 };
+enum { NAME_BITS = 56 /* of a lock's offset; the kind is above them */, NOTICE_BYTES = 512, MOST_SINGLE_LOCKS = 1000 };
 
+#define KIND_BYTES (INT64_C(1) << NAME_BITS)
 #define FIRST_PAUSE (100 * CLOCK_MICROSECOND)
 #define LONGEST_PAUSE (5 * CLOCK_MILLISECOND)
 #define SILENT_WAIT (500 * CLOCK_MILLISECOND) /* a shorter one is not worth announcing */
 
 static int64_t offset_of(LockKind kind, Str name) {
-    return (int64_t)kind << NAME_BITS | (int64_t)(stable_hash(name) >> (64 - NAME_BITS));
+    return kind * KIND_BYTES + (int64_t)(stable_hash(name) >> (64 - NAME_BITS));
 }
 
 void locks_release(Locks *locks, LockKind kind, Str name) {
@@ -23,19 +24,27 @@ void locks_release(Locks *locks, LockKind kind, Str name) {
 }
 
 void locks_release_all(Locks *locks, LockKind kind) {
-    lock_file_release(&locks->file, (int64_t)kind << NAME_BITS, INT64_C(1) << NAME_BITS);
+    lock_file_release(&locks->file, kind * KIND_BYTES, KIND_BYTES);
 }
 
 Error *locks_test(const Locks *locks, LockKind kind, Str name, bool *held) {
     return lock_file_test(&locks->file, offset_of(kind, name), held);
 }
 
-/* Takes all the locks, or none and names one that is busy. */
+/* Takes all the locks, or none and names one that is busy. The kernel searches all of a file's locks for each new one,
+ * so in place of very many it takes every lock of the kind, as one range of bytes. This is lock escalation. */
 static Error *try_all(Locks *locks, LockKind kind, StrList names, bool exclusive, const Str **busy) {
+    static const Str any_table = {"a table", sizeof "a table" - 1};
+    bool taken;
     *busy = NULL;
+    if (names.count > MOST_SINGLE_LOCKS) {
+        TRY(lock_file_try(&locks->file, kind * KIND_BYTES, KIND_BYTES, exclusive, &taken));
+        if (!taken) *busy = &any_table;
+        return NULL;
+    }
+
     for (size_t i = 0; i < names.count; i++) {
-        bool taken;
-        Error *error = lock_file_try(&locks->file, offset_of(kind, names.at[i]), exclusive, &taken);
+        Error *error = lock_file_try(&locks->file, offset_of(kind, names.at[i]), 1, exclusive, &taken);
         if (!error && taken) continue;
         if (i > 0) locks_release_all(locks, kind);
         *busy = &names.at[i];

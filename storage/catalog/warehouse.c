@@ -64,7 +64,7 @@ Error *warehouse_restrict(Warehouse *warehouse, uint64_t disk_limit) {
 
 void warehouse_begin_statement(Warehouse *warehouse, const StatementOptions *options) {
     warehouse->options = *options;
-    warehouse->stale = false;
+    warehouse->should_retry = false;
 }
 
 void warehouse_stop_reading(Warehouse *warehouse) {
@@ -79,11 +79,11 @@ void warehouse_end_statement(Warehouse *warehouse) {
 }
 
 bool warehouse_should_retry(const Warehouse *warehouse) {
-    return warehouse->stale;
+    return warehouse->should_retry;
 }
 
 void warehouse_ask_retry(Warehouse *warehouse) {
-    warehouse->stale = true;
+    warehouse->should_retry = true;
 }
 
 Str warehouse_null_partition(const Warehouse *warehouse) {

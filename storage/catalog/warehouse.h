@@ -41,8 +41,8 @@ void warehouse_begin_statement(Warehouse *warehouse, const StatementOptions *opt
 void warehouse_stop_reading(Warehouse *warehouse);
 /* Also unlocks the tables, so call it as soon as the scans are done. */
 void warehouse_end_statement(Warehouse *warehouse);
-/* Whether the statement just ended failed only because another session altered or dropped a table between its being
- * found and being locked. It changed and printed nothing, so it can be run again from its text. */
+/* Whether the statement just ended failed only because someone else changed a table or a file after it had looked. It
+ * changed nothing and printed no rows, so it can be run again from its text. */
 bool warehouse_should_retry(const Warehouse *warehouse);
 
 /* For a statement that finds, once it has its locks, that another session got there first. */

@@ -24,7 +24,7 @@ struct Warehouse {
     StatementOptions options;
     bool reading;    /* holds a shared lock */
     bool committing; /* holds LOCK_COMMIT, so nothing else changes */
-    bool stale;      /* see warehouse_should_retry */
+    bool should_retry;
 };
 
 /* Makes the root if it is new, and opens its metastore and locks. */

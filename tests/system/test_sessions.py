@@ -134,6 +134,13 @@ class SessionsTest(HiveletTest):
         self.assert_wait("TRUNCATE TABLE big", "INSERT INTO u VALUES ('a', 1)")
         self.sql("SET hivelet.lock.timeout=0; INSERT INTO u VALUES ('a', 2);")
 
+    def test_dropping_very_many_tables_still_waits_for_a_reader_of_one(self):
+        tables = "".join(f"CREATE VIEW d.v{n} AS SELECT 1;" for n in range(1001))
+        reader = self.start_stuck_reader(f"CREATE DATABASE d; CREATE TABLE d.t AS SELECT * FROM big; {tables}", "d.t")
+        self.assert_wait("DROP DATABASE d CASCADE")
+        reader.kill()
+        self.assertEqual(self.sql("DROP DATABASE d CASCADE; SHOW DATABASES;"), ["default"])
+
     def test_a_wait_can_be_cancelled_and_a_dead_session_holds_nothing(self):
         reader = self.start_stuck_reader()
         writer = self.start("-e", "TRUNCATE TABLE big")
