@@ -5,7 +5,7 @@
 
 static Error *print_setting(Context *context, Str name) {
     Str value;
-    TRY(variable_get(context->settings, context->arena, name, &value));
+    TRY(variable_get(context->settings, name.ptr, &value));
     if (!value.ptr && !strchr(name.ptr, ':'))
         value = settings_get(context->settings, str_format(context->arena, "hivevar:%s", name.ptr).ptr);
     Str line = value.ptr ? str_format(context->arena, "%s=%.*s\n", name.ptr, STR_ARG(value))

@@ -25,12 +25,11 @@ static Error *read_environment(const char *name, const char *fallback, Str *out)
     return NULL;
 }
 
-Error *variable_get(const Settings *settings, Arena *arena, Str name, Str *out) {
-    const char *key = str_terminated(arena, name);
-    *out = settings_get(settings, key);
-    if (str_starts_with(name, STR("env:"))) return read_environment(key + strlen("env:"), NULL, out);
+Error *variable_get(const Settings *settings, const char *name, Str *out) {
+    *out = settings_get(settings, name);
+    if (str_starts_with(str_from(name), STR("env:"))) return read_environment(name + strlen("env:"), NULL, out);
     for (size_t i = 0; !out->ptr && i < COUNT_OF(SYSTEM_PROPERTIES); i++)
-        if (str_is(name, SYSTEM_PROPERTIES[i].name))
+        if (strcmp(name, SYSTEM_PROPERTIES[i].name) == 0)
             return read_environment(SYSTEM_PROPERTIES[i].environment, SYSTEM_PROPERTIES[i].fallback, out);
     return NULL;
 }
@@ -57,32 +56,44 @@ static Str after(Str text, Str piece) {
     return str_slice(text, (size_t)(piece.ptr - text.ptr) + piece.len, text.len);
 }
 
+/* Each round replaces the references in the text that the round before it made. */
 typedef struct {
     const Settings *settings;
-    Arena *arena;
     Str text;
+    Buffer rounds[2]; /* which take turns to hold the text */
+    Buffer name;
+    size_t references; /* met since the first round. Two in a value can double them in each. */
 } Replacement;
 
-static Error *replace_once(Replacement *replacement, bool *replaced) {
-    Arena *arena = replacement->arena;
-    Buffer out = {.arena = arena};
+static Error *look_up(Replacement *replacement, Str reference, Str *value) {
+    Str name = str_slice(reference, strlen("${"), reference.len - 1);
+    replacement->name.len = 0;
+    if (!has_prefix(name)) buffer_add(&replacement->name, STR("hivevar:"));
+    buffer_add(&replacement->name, name);
+    buffer_add_char(&replacement->name, '\0');
+    return variable_get(replacement->settings, replacement->name.ptr, value);
+}
+
+static Error *replace_once(Replacement *replacement, int round, bool *replaced) {
+    Buffer *out = &replacement->rounds[round % 2];
     Str rest = replacement->text;
+    out->len = 0;
     *replaced = false;
     for (Str reference, value; (reference = find_reference(rest)).len; rest = after(rest, reference)) {
-        Str name = str_slice(reference, strlen("${"), reference.len - 1);
-        if (!has_prefix(name)) name = str_format(arena, "hivevar:%.*s", STR_ARG(name));
-        TRY(variable_get(replacement->settings, arena, name, &value));
-        buffer_add(&out, str_slice(rest, 0, (size_t)(reference.ptr - rest.ptr)));
-        buffer_add(&out, value.ptr ? value : reference);
+        if (round > 0 && ++replacement->references > LIMIT_EXPANDED_NODES)
+            return error_new(ERROR_LIMIT, "variables refer to one another more than %d times", LIMIT_EXPANDED_NODES);
+        TRY(look_up(replacement, reference, &value));
+        buffer_add(out, str_slice(rest, 0, (size_t)(reference.ptr - rest.ptr)));
+        buffer_add(out, value.ptr ? value : reference);
         *replaced |= value.ptr != NULL;
-        if (out.len > LIMIT_STATEMENT_BYTES)
+        if (out->len > LIMIT_STATEMENT_BYTES)
             return error_new(ERROR_LIMIT, "variables make the statement longer than %zu MiB",
                              LIMIT_STATEMENT_BYTES >> 20);
     }
 
     if (!*replaced) return NULL;
-    buffer_add(&out, rest);
-    replacement->text = buffer_str(&out);
+    buffer_add(out, rest);
+    replacement->text = buffer_str(out);
     return NULL;
 }
 
@@ -94,15 +105,15 @@ static Error *replace_all(void *argument) {
             return error_hint(
                 error_new(ERROR_LIMIT, "variables refer to one another more than %d levels deep", LIMIT_VARIABLE_DEPTH),
                 "is one defined in terms of itself?");
-        TRY(replace_once(replacement, &replaced));
+        TRY(replace_once(replacement, round, &replaced));
     }
     return NULL;
 }
 
 Error *variables_substitute(const Settings *settings, Arena *arena, Str text, Str *out) {
-    Replacement replacement = {settings, arena, text};
+    Replacement replacement = {settings, text, .rounds = {{.arena = arena}, {.arena = arena}}, .name.arena = arena};
     Error *error = out_of_memory_catch(replace_all, &replacement);
-    *out = replacement.text;
+    *out = error ? text : replacement.text;
     return error;
 }
 
