@@ -41,8 +41,8 @@ static Error *start(Transaction *transaction, PartitionWrite draft, PartitionWri
     Arena *arena = transaction->arena;
     draft.transaction = transaction;
     draft.number = transaction->writes.count;
+    const PartitionWrite *last = last_write_to(transaction, draft.table);
     if (draft.table) {
-        const PartitionWrite *last = last_write_to(transaction, draft.table);
         draft.fingerprint = last ? last->fingerprint : storage_fingerprint(arena, draft.table, &draft.table->storage);
         draft.facts = last ? last->facts : table_written_facts(arena, draft.table, &draft.table->storage);
     }
@@ -50,7 +50,8 @@ static Error *start(Transaction *transaction, PartitionWrite draft, PartitionWri
     if (!in_table) locks_cover(arena, &transaction->other_folders, draft.partition.location);
 
     /* If the table needs a remote staging folder, one in its own folder serves all the partitions below. */
-    if (in_table && draft.partition.values.count > 0)
+    if (in_table && draft.partition.values.count > 0 &&
+        !(last && path_within(last->partition.location, draft.table->location)))
         TRY(staging_folder_for(transaction->staging,
                                warehouse_path(transaction->warehouse, arena, draft.table->location),
                                &draft.staging_folder));
