@@ -25,7 +25,8 @@
 #define LIMIT_CONSTRAINTS (2 * LIMIT_COLUMNS)
 /* Tables, subqueries and view or WITH references in one statement, which views can multiply. */
 #define LIMIT_RELATIONS 5000
-/* Terms that macros expand to, and plan nodes that subqueries copy, in one statement. Nesting multiplies both. */
+/* Terms that macros expand to, plan nodes that subqueries copy, and references that variables make to other variables,
+ * in one statement. Nesting multiplies each. */
 #define LIMIT_EXPANDED_NODES 1000000
 /* Grouping sets in one GROUP BY, a CUBE of 12 keys. Each input row is copied once for each.
  * With grouping sets there are at most 64 keys, as in Hive: GROUPING__ID has a bit for each. */
@@ -50,6 +51,8 @@
 /* Rounds of ${...} replacement, as in Hive, and scripts that source one another. Both can be circular. */
 #define LIMIT_VARIABLE_DEPTH 40
 #define LIMIT_SOURCE_DEPTH 40
+/* A regular expression, a date or number pattern, or a JSON path. Compiled, each is tens of times as large. */
+#define LIMIT_PATTERN_BYTES ((size_t)1 << 20)
 /* Backtracking steps of one regular-expression match, which can otherwise take exponential time. */
 #define LIMIT_REGEX_STEPS 50000000
 /* Worker threads of one statement. */

@@ -1,7 +1,7 @@
 #include "base/text/charset.h"
 
+#include "base/text/find.h"
 #include "base/text/scan.h"
-#include "base/text/utf8.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -121,12 +121,8 @@ static size_t run_iconv(iconv_t converter, Str *input, bool last, size_t bad_byt
 
 /* Adds the text with each character of `from` replaced by the one at its place in `to`. */
 static void add_mapped(Buffer *out, Str text, const char *from, const char *to) {
-    while (text.len) {
-        Str character = utf8_prefix(text, 1), olds = str_from(from), news = str_from(to);
-        text_skip(&text, character.len);
-        while (olds.len && !str_starts_with(olds, character)) utf8_take(&olds), utf8_take(&news);
-        buffer_add(out, olds.len ? utf8_prefix(news, 1) : character);
-    }
+    const Str olds = str_from(from), news = str_from(to);
+    while (text.len) buffer_add(out, text_translate(text_take_character(&text), olds, news));
 }
 
 /* Takes a byte order mark off the start of a stream. */
@@ -160,7 +156,7 @@ static size_t encode(Charset *charset, Str text, Buffer *out) {
         add_mapped(&charset->mapped, text, encoding->java_characters, encoding->iconv_characters);
         input = buffer_str(&charset->mapped);
     }
-    size_t start = out->len, faults = run_iconv(charset->encoder, &input, true, 1, STR(""), out);
+    size_t start = out->len, faults = run_iconv(charset->encoder, &input, true, SIZE_MAX, STR(""), out);
     if (faults || encoding->unit_bytes) return faults;
 
     /* Many encodings give two characters the same bytes. */

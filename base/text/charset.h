@@ -16,5 +16,6 @@ MUST_USE Error *charset_open(Arena *arena, Str name, CharsetDirection direction,
 Str charset_mark(const Charset *charset);
 /* Converts *input, adds it to `out`, and counts the places that could not be converted. `last` ends the stream.
  * Decoding gives U+FFFD for those places, and unless `last` leaves an unfinished character in *input.
- * Encoding needs `last`. Text that would not decode to itself counts as not converted: '¥' in Shift_JIS. */
+ * Encoding needs `last`, and stops at the first such place. Text that would not decode to itself counts as not
+ * converted: '¥' in Shift_JIS. */
 size_t charset_convert(Charset *charset, Str *input, bool last, Buffer *out);

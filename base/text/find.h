@@ -64,3 +64,11 @@ static inline Str text_take_last_character(Str *text) {
     while (text->len && !utf8_starts_character(text->ptr[text->len]));
     return (Str){text->ptr + text->len, end - text->len};
 }
+
+/* The character itself if it is not in `from`; else the one at its place in `to`, or nothing if that is too short. */
+static inline Str text_translate(Str character, Str from, Str to) {
+    size_t at = text_find(from, 0, character);
+    if (at == STR_NOT_FOUND) return character;
+    size_t skipped = utf8_prefix(to, utf8_length(str_slice(from, 0, at))).len;
+    return utf8_prefix(str_slice(to, skipped, to.len), 1);
+}

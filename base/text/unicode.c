@@ -1,5 +1,6 @@
 #include "base/text/unicode.h"
 
+#include "base/interrupt.h"
 #include "base/text/scan.h"
 #include "base/text/utf8.h"
 
@@ -49,17 +50,26 @@ int32_t unicode_title(int32_t letter) {
     return letter == SHARP_S || has_one_case(letter) ? letter : utf8proc_totitle(letter);
 }
 
+static Error *check_sometimes(size_t count) {
+    enum { LETTERS_BETWEEN_CHECKS = 1 << 20 };
+    return count % LETTERS_BETWEEN_CHECKS ? NULL : interrupt_check();
+}
+
 /* A letter whose capital is several letters folds to the same letters, in their small forms. */
-void unicode_add_upper(Buffer *out, Str text) {
-    while (text.len) {
+Error *unicode_add_upper(Buffer *out, Str text) {
+    for (size_t done = 1; text.len; done++) {
+        TRY(check_sometimes(done));
         int32_t letter = utf8_take(&text), folded[4];
-        ptrdiff_t count = utf8proc_decompose_char(letter, folded, COUNT_OF(folded), UTF8PROC_CASEFOLD, NULL);
+        ptrdiff_t count = letter < ASCII_CHARACTERS
+                              ? 1
+                              : utf8proc_decompose_char(letter, folded, COUNT_OF(folded), UTF8PROC_CASEFOLD, NULL);
         if (count < 2 || letter == DOTTED_CAPITAL_I || letter == CAPITAL_SHARP_S) {
             folded[0] = letter;
             count = 1;
         }
         for (ptrdiff_t i = 0; i < count; i++) utf8_add(out, unicode_upper(folded[i]));
     }
+    return NULL;
 }
 
 static bool is_cased(int32_t letter) {
@@ -76,12 +86,15 @@ static bool starts_with_cased(Str text) {
     return is_cased(letter);
 }
 
-void unicode_add_lower(Buffer *out, Str text) {
-    for (bool follows_cased = false; text.len;) {
+Error *unicode_add_lower(Buffer *out, Str text) {
+    bool follows_cased = false;
+    for (size_t done = 1; text.len; done++) {
+        TRY(check_sometimes(done));
         int32_t letter = utf8_take(&text);
         bool is_final_sigma = letter == CAPITAL_SIGMA && follows_cased && !starts_with_cased(text);
         utf8_add(out, is_final_sigma ? FINAL_SIGMA : unicode_lower(letter));
         if (letter == DOTTED_CAPITAL_I) buffer_add(out, STR("\u0307")); /* the dot stays, as an accent */
         if (!is_accent(letter)) follows_cased = is_cased(letter);
     }
+    return NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/error.h"
 
 enum {
     UNICODE_LAST = 0x10ffff,
@@ -24,6 +25,6 @@ int32_t unicode_lower(int32_t letter);
 int32_t unicode_title(int32_t letter);
 
 /* As String.toUpperCase and toLowerCase, in which a letter may become several ("ß" is "SS"), and a Greek sigma depends
- * on whether it ends a word. */
-void unicode_add_upper(Buffer *out, Str text);
-void unicode_add_lower(Buffer *out, Str text);
+ * on whether it ends a word. They fail only if the statement is interrupted. */
+MUST_USE Error *unicode_add_upper(Buffer *out, Str text);
+MUST_USE Error *unicode_add_lower(Buffer *out, Str text);

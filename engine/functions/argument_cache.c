@@ -1,6 +1,7 @@
 #include "engine/functions/argument_cache.h"
 
 #include "base/hash.h"
+#include "base/limits.h"
 
 enum { LEAST_SLOTS = 3, BUCKETS = 64, MOST_ENTRIES = 1024, MOST_BYTES = 32 << 20 };
 
@@ -46,4 +47,10 @@ Error *argument_cache_lookup(Call *call, size_t slot, Str text, ArgumentCompiler
     }
     *out = entry->value;
     return NULL;
+}
+
+Error *argument_check_pattern(const Call *call, Str text) {
+    if (text.len <= LIMIT_PATTERN_BYTES) return NULL;
+    return error_new(ERROR_LIMIT, "the pattern of %s is longer than %zu MiB", call->expr->function->name,
+                     LIMIT_PATTERN_BYTES >> 20);
 }

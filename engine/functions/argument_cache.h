@@ -16,6 +16,9 @@ typedef struct {
     CompiledValues *cache;
 } ArgumentCache;
 
+/* For a compiler: refuses a text past LIMIT_PATTERN_BYTES. */
+MUST_USE Error *argument_check_pattern(const Call *call, Str text);
+
 /* What `compile` gives for a text, valid until the slot is next asked. There is a slot for each argument, and each
  * serves one compiler. */
 MUST_USE Error *argument_cache_lookup(Call *call, size_t slot, Str text, ArgumentCompiler compile, void **out);

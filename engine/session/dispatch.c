@@ -8,11 +8,13 @@
 #include "engine/commands/explain/explain.h"
 #include "engine/commands/load/load.h"
 #include "engine/executor/execute.h"
+#include "engine/functions/dialect/older_hive.h"
 #include "engine/optimizer/optimize.h"
 
 static Error *run_query(Context *context, const AstQuery *ast) {
     BoundQuery query;
     TRY(bind_query(context, ast, &query));
+    older_hive_shorten_constants(context, &query);
     TRY(optimize_plan(context, &query.plan));
     return execute_query(context, &query);
 }

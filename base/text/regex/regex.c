@@ -203,9 +203,9 @@ static size_t next_character(Str text, size_t at) {
 /* PCRE2 counts its steps afresh at each place where a match could start, and cannot be interrupted. In a long text that
  * could take hours, so it is given some of those places at a time: more and more, for as long as it is quick. */
 static Error *find_in_long_text(RegexMatcher *matcher, Str text, size_t from, bool *found) {
-    enum { FIRST_PLACES = 256, GROWTH = 4, QUICK_MILLISECONDS = 150 };
+    enum { FIRST_PLACES = 64, GROWTH = 4, QUICK_MILLISECONDS = 150 };
     for (size_t places = FIRST_PLACES; text.len - from > places;) {
-        int64_t started = clock_monotonic();
+        int64_t started = places > FIRST_PLACES ? clock_monotonic() : 0; /* most searches end in their first part */
         pcre2_set_offset_limit(matcher->limits, from + places);
         Error *error = find_by_pcre2(matcher, text, from, found);
         pcre2_set_offset_limit(matcher->limits, PCRE2_UNSET);
@@ -213,7 +213,7 @@ static Error *find_in_long_text(RegexMatcher *matcher, Str text, size_t from, bo
 
         TRY(interrupt_check());
         from = next_character(text, from + places);
-        if (clock_monotonic() - started < QUICK_MILLISECONDS * CLOCK_MILLISECOND) places *= GROWTH;
+        if (!started || clock_monotonic() - started < QUICK_MILLISECONDS * CLOCK_MILLISECOND) places *= GROWTH;
     }
     return find_by_pcre2(matcher, text, from, found);
 }

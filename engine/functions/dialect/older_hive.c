@@ -83,3 +83,37 @@ const Function *older_hive_cast(int version, const Type *from, const Type *to, b
     if (version > 2) return NULL;
     return type_is_integer(to) ? &TO_INTEGER : to->kind == TYPE_BOOLEAN ? &TO_BOOLEAN : NULL;
 }
+
+static bool needs_no_job(const Plan *plan) {
+    if (plan->kind == PLAN_PROJECT || plan->kind == PLAN_FILTER || plan->kind == PLAN_LIMIT)
+        return needs_no_job(plan->inputs.at[0]);
+    return plan->kind == PLAN_SCAN || plan->kind == PLAN_VALUES;
+}
+
+/* The expression that computes a column, if the projections from `plan` down only pass it on. */
+static const Expr *origin_of(const Expr *expr, const Plan *plan) {
+    for (; plan->inputs.count; plan = plan->inputs.at[0]) {
+        size_t i = 0;
+        while (i < plan->columns.count && (expr->kind != EXPR_COLUMN || plan->columns.at[i].id != expr->column)) i++;
+        if (plan->kind == PLAN_PROJECT && i < plan->columns.count) expr = plan->exprs.at[i];
+    }
+    return expr;
+}
+
+void older_hive_shorten_constants(Context *context, BoundQuery *query) {
+    Plan *project = query->plan;
+    if (settings_hive_version(context->settings) > 2 || project->kind != PLAN_PROJECT || !needs_no_job(project)) return;
+
+    for (size_t i = 0; i < query->columns.count; i++) {
+        const Expr *expr = origin_of(project->exprs.at[i], project->inputs.at[0]);
+        if (expr->kind != EXPR_CONSTANT || expr->type->kind != TYPE_DECIMAL || expr_is_null(expr)) continue;
+        int scale = expr->type->scale;
+        decimal_strip_zeros(cell_decimal(expr->value, 0), &scale);
+
+        const Type *type = type_decimal(context->arena, expr->type->precision, scale);
+        project->exprs.at[i] =
+            expr_constant(context->arena, cast_vector(context->arena, expr->value, 1, (Selection){0}, type));
+        project->columns.at[i].id = context_new_column(context);
+        query->columns.at[i].type = project->columns.at[i].type = type;
+    }
+}

@@ -10,7 +10,12 @@
 #pragma once
 
 #include "engine/functions/function.h"
+#include "engine/plan/query.h"
 
 /* The row that does this cast in that version, or NULL if it is the usual one. Hive 2 reads a date in a function's
  * argument more loosely than in a CAST or a comparison. */
 const Function *older_hive_cast(int version, const Type *from, const Type *to, bool is_argument);
+
+/* Hive 2 runs a SELECT that only scans, filters and projects without a job. It then prints a constant decimal without
+ * its trailing zeros: 1.0 / 4 is 0.25, and not 0.250000. This gives such columns of a bound query a smaller scale. */
+void older_hive_shorten_constants(Context *context, BoundQuery *query);

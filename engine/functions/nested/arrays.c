@@ -7,6 +7,11 @@
 #define FOR_EACH_ITEM(item, range)                                                                                     \
     for (size_t item = (range).start; item < (size_t)(range).start + (range).count; item++)
 
+/* For call_check_interrupt: about the work of hashing or comparing an item. */
+static size_t item_work(const Vector *items, size_t item) {
+    return items->type->phys == PHYS_STR && !cell_is_null(items, item) ? 1 + cell_str(items, item).len : 1;
+}
+
 /* Unlike T, these functions convert nothing but NULL, a length or a precision. */
 static const Type *common_item(Arena *arena, const Type *a, const Type *b) {
     bool alike = a->kind == b->kind || a->kind == TYPE_VOID || b->kind == TYPE_VOID;
@@ -181,14 +186,14 @@ static Error *pick_once(Call *call, size_t row, Range range, ItemSelection *pick
     ValueSet others = value_set_create(arena, items->type, other.count, 2);
     FOR_EACH_ITEM (item, other) {
         value_set_add(PHYS_LIST, arena, &others, call->args[1]->children[0], item);
-        TRY(call_check_interrupt(call, 1));
+        TRY(call_check_interrupt(call, item_work(call->args[1]->children[0], item)));
     }
 
     FOR_EACH_ITEM (item, range) {
         if (value_set_has(PHYS_LIST, &others, items, item) == shared &&
             value_set_add(PHYS_LIST, arena, &seen, items, item))
             LIST_PUSH(arena, picks, (uint32_t)item);
-        TRY(call_check_interrupt(call, 1));
+        TRY(call_check_interrupt(call, item_work(items, item)));
     }
     return NULL;
 }
@@ -261,7 +266,7 @@ static Error *sort_items(Call *call, uint32_t *items, size_t count, uint32_t *sp
     memcpy(spare, items, half * sizeof *items);
     for (size_t left = 0, right = half, to = 0; left < half; to++) {
         items[to] = right < count && sorts_before(call, items[right], spare[left]) ? items[right++] : spare[left++];
-        TRY(call_check_interrupt(call, 1));
+        TRY(call_check_interrupt(call, item_work(call->args[0]->children[0], items[to])));
     }
     return NULL;
 }

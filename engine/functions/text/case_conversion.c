@@ -20,7 +20,7 @@ static inline ByteLanes flip_case(ByteLanes bytes, const char range[2]) {
 }
 
 /* The ASCII letters of all rows are changed at once. The rows that have other characters are then done again. */
-static ALWAYS_INLINE Error *change_case(Call *call, const char range[2], void (*add)(Buffer *out, Str text)) {
+static ALWAYS_INLINE Error *change_case(Call *call, const char range[2], Error *(*add)(Buffer *out, Str text)) {
     string_kernel_map(call, flip_case, range);
     Str *results = call->out->strs, last = results[call->rows.rows[call->rows.count - 1]];
     const char *first = results[call->rows.rows[0]].ptr;
@@ -30,7 +30,7 @@ static ALWAYS_INLINE Error *change_case(Call *call, const char range[2], void (*
         if (utf8_is_ascii(results[row])) continue;
         Buffer changed = {.arena = call->scratch};
         buffer_reserve(&changed, results[row].len);
-        add(&changed, arg_str(call, 0, row));
+        TRY(add(&changed, arg_str(call, 0, row)));
         results[row] = buffer_str(&changed);
         TRY(string_check_size(call, changed.len));
         TRY(call_check_interrupt(call, changed.len));

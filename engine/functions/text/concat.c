@@ -191,19 +191,11 @@ static Error *quote(Call *call, size_t row, Buffer *out) {
 }
 STRING_KERNEL(quote)
 
-/* What a character becomes, which is empty if it is dropped. */
-static Str translation_of(Str character, Str from, Str to) {
-    size_t at = text_find(from, 0, character);
-    if (at == STR_NOT_FOUND) return character;
-    size_t skipped = utf8_prefix(to, utf8_length(str_slice(from, 0, at))).len;
-    return utf8_prefix(str_slice(to, skipped, to.len), 1);
-}
-
 static Error *translate(Call *call, size_t row, Buffer *out) {
     Str from = arg_str(call, 1, row), to = arg_str(call, 2, row);
     size_t start = out->len;
     for (Str rest = arg_str(call, 0, row); rest.len;) {
-        string_add(out, translation_of(text_take_character(&rest), from, to));
+        string_add(out, text_translate(text_take_character(&rest), from, to));
         TRY(string_check_step(call, out, start, 1 + from.len));
     }
     return NULL;
@@ -234,7 +226,7 @@ static Error *translate_kernel(Call *call) {
         int16_t *table = *call->state = ARENA_ARRAY(call->worker_arena, int16_t, UINT8_MAX + 1);
         for (int byte = 0; byte <= UINT8_MAX; byte++) {
             char character = (char)byte;
-            Str translation = translation_of((Str){&character, 1}, arg_str(call, 1, 0), arg_str(call, 2, 0));
+            Str translation = text_translate((Str){&character, 1}, arg_str(call, 1, 0), arg_str(call, 2, 0));
             table[byte] = (int16_t)(translation.len ? (uint8_t)translation.ptr[0] : DROPPED);
         }
     }

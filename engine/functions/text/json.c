@@ -7,7 +7,7 @@
 #include "engine/functions/text/json_path.h"
 
 static Error *compile_path(const Call *call, Arena *arena, Str text, void **out) {
-    (void)call;
+    TRY(argument_check_pattern(call, text));
     *out = (void *)json_path_compile(arena, text);
     return NULL;
 }

@@ -55,7 +55,7 @@ static void take_digits(Str *rest, NumberFormat *format) {
 }
 
 static Error *compile_format(const Call *call, Arena *arena, Str text, void **out) {
-    (void)call;
+    TRY(argument_check_pattern(call, text));
     NumberFormat *format = *out = ARENA_NEW(arena, NumberFormat);
     Str rest = text;
     format->prefixes[0] = take_affix(arena, &rest, format);

@@ -205,6 +205,7 @@ static Error *format(Call *call, size_t row, Buffer *out) {
             return error_hint(error_at(ERROR_DATA, call->expr->span, "%%%c cannot print value %zu, of type %s",
                                        spec.conversion, arg, type_kind_name(call->args[arg]->type->kind)),
                               "%%d is for integers, %%f for other numbers, and %%s for anything");
+        TRY(call_check_interrupt(call, out->len - start));
         fit(out, start, &spec, cell_is_null(call->args[arg], row) || strchr("bhs", spec.conversion));
     }
     return NULL;

@@ -15,7 +15,7 @@ typedef struct {
 } RegexSearch;
 
 static Error *compile_pattern(const Call *call, Arena *arena, Str text, void **out) {
-    (void)call;
+    TRY(argument_check_pattern(call, text));
     RegexSearch *pattern = *out = ARENA_NEW(arena, RegexSearch);
     TRY(regex_compile(arena, text, 0, &pattern->regex));
     *pattern = (RegexSearch){pattern->regex, regex_matcher_create(arena, pattern->regex),

@@ -64,7 +64,7 @@ static Error *next_day(Call *call) {
 }
 
 static Error *compile_simple_pattern(const Call *call, Arena *arena, Str text, void **out) {
-    (void)call;
+    TRY(argument_check_pattern(call, text));
     return time_pattern_compile(arena, text, TIME_SIMPLE, (const TimePattern **)out);
 }
 

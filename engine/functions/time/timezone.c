@@ -32,7 +32,8 @@ static void warn_of_lone_u(Binding *binding, TimeStyle style) {
             "use --hive 3 or SET hive.datetime.formatter=SIMPLE");
     const Vector *text = binding_constant(binding, 1);
     const TimePattern *pattern = NULL;
-    if (text) error_free(time_pattern_compile(binding->arena, cell_str(text, 0), style, &pattern));
+    if (text && cell_str(text, 0).len <= LIMIT_PATTERN_BYTES)
+        error_free(time_pattern_compile(binding->arena, cell_str(text, 0), style, &pattern));
     if (!pattern || !time_pattern_has_lone_u(pattern) ||
         str_set_find(&binding->context->differences, warning) != STR_NOT_FOUND)
         return;
@@ -74,6 +75,7 @@ static const Zone *session_zone(const Call *call) {
 }
 
 static Error *compile_pattern(const Call *call, Arena *arena, Str text, void **out) {
+    TRY(argument_check_pattern(call, text));
     return time_pattern_compile(arena, text, ((const SessionTime *)call->expr->prepared)->style,
                                 (const TimePattern **)out);
 }

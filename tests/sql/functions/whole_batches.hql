@@ -44,8 +44,8 @@ SELECT count(*) FROM texts WHERE (s LIKE '%a_%3') = (s RLIKE '^.*a..*3$') AND (s
 --> 3000
 
 -- A long text is searched a few places at a time.
-SELECT length(regexp_replace(repeat('é', 20000), '(?<=é)é', '')), regexp_extract(concat(repeat('ab', 128), 'ac', space(20000)), 'b(a)c'),
-  regexp_replace(concat('a', repeat('b', 257), repeat('a', 20000)), '\\Ga', '') = concat(repeat('b', 257), repeat('a', 20000));
+SELECT length(regexp_replace(repeat('é', 20000), '(?<=é)é', '')), regexp_extract(concat(repeat('ab', 32), 'ac', space(20000)), 'b(a)c'),
+  regexp_replace(concat('a', repeat('b', 64), repeat('a', 20000)), '\\Ga', '') = concat(repeat('b', 64), repeat('a', 20000));
 --> 1	a	true
 
 -- A list grows in segments, and keeps its order.
