@@ -44,8 +44,11 @@ static Error *prepare_spec(const Context *context, const Insert *insert, const S
                            WriteSpec *spec) {
     TableAccess access = context_table_access(context);
     TRY(table_layout(&access, context->arena, insert->table, storage, &spec->layout));
-    if (!insert->table) spec->layout.columns = insert->query.columns;
-    spec->lossy_values = insert->table ? ARENA_NEW(context->arena, BadValues) : NULL;
+    if (!insert->table) {
+        spec->layout.columns = insert->query.columns;
+        spec->layout.settings.allows_lossy_values = true; /* a directory's reader chose the format, so only warn */
+    }
+    spec->lossy_values = ARENA_NEW(context->arena, BadValues);
     return storage->format->container->prepare_write(context->arena, spec);
 }
 
@@ -73,10 +76,10 @@ static void explain_tiny_partitions(const Context *context, size_t rows, size_t 
 }
 
 static void warn_of_lossy_values(const Context *context, const BadValues *lossy) {
-    if (!lossy || lossy->count == 0) return;
+    if (lossy->count == 0) return;
     context_notice(context, NOTICE_WARNING,
                    str_format(context->arena,
-                              "%zu value(s) will read back differently, as in Hive, since the table's format writes "
+                              "%zu value(s) will read back differently, as in Hive, since the format writes "
                               "them like others (STORED AS ORC keeps them); the first: %s",
                               lossy->count, lossy->first));
 }
