@@ -149,7 +149,9 @@ struct Function {
     /* For a boolean function that is never NULL for the chosen rows: writes those for which it is true, and returns
      * how many. It can stand in for the kernel. `out` is not set. */
     size_t (*select)(const Call *call, uint32_t *rows);
-    const void *variant; /* tells apart the rows that share a kernel */
+    /* These tell apart the rows that share a kernel or a bind: a number, or whatever else that needs. */
+    int mode;
+    const void *variant;
     /* On a name's first row. The example is an expression or a whole SELECT, and its answer. */
     const char *help;
     struct {

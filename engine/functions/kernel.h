@@ -7,6 +7,10 @@
 #include "engine/functions/coerce.h"
 #include "engine/functions/function.h"
 
+static inline int call_mode(const Call *call) {
+    return call->expr->function->mode;
+}
+
 static ALWAYS_INLINE Error *map_int_to_int(Call *call, int64_t (*f)(int64_t)) {
     const Vector in = *call->args[0]; /* a copy, so that the compiler knows that no store changes it */
     FOR_EACH_ROW (row, call->rows) call->out->ints[row] = f(cell_int(&in, row));
@@ -19,21 +23,9 @@ static ALWAYS_INLINE Error *map_ints_to_int(Call *call, int64_t (*f)(int64_t, in
     return NULL;
 }
 
-static ALWAYS_INLINE Error *map_doubles_to_double(Call *call, double (*f)(double, double)) {
-    const Vector a = *call->args[0], b = *call->args[1];
-    FOR_EACH_ROW (row, call->rows) call->out->doubles[row] = f(cell_double(&a, row), cell_double(&b, row));
-    return NULL;
-}
-
 static ALWAYS_INLINE Error *map_str_to_int(Call *call, int64_t (*f)(Str)) {
     const Vector in = *call->args[0];
     FOR_EACH_ROW (row, call->rows) call->out->ints[row] = f(cell_str(&in, row));
-    return NULL;
-}
-
-static ALWAYS_INLINE Error *map_strs_to_int(Call *call, int64_t (*f)(Str, Str)) {
-    const Vector a = *call->args[0], b = *call->args[1];
-    FOR_EACH_ROW (row, call->rows) call->out->ints[row] = f(cell_str(&a, row), cell_str(&b, row));
     return NULL;
 }
 

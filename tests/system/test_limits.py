@@ -119,6 +119,7 @@ class LimitsTest(HiveletTest):
                            SELECT size(array({listed(40, 'a')})) FROM (SELECT split(space(n), ' ') AS a FROM n) t"""),
             ("from 1 to 33554432", "SELECT stack(40000000, 1)"),
             ("more than 33554432 rows", "SELECT replicate_rows(40000000, 1)"),
+            ("more than 33554432 rows", f"SELECT stack(20000000, a) FROM {NUMBERS.format(999)} n"),
             ("sentences reads at most 64 MiB", "SELECT sentences(repeat('a ', 34000000))"),
             ("json_read reads at most 64 MiB", "SELECT json_read(repeat('1,', 34000000), 'array<int>')"))
 

@@ -19,10 +19,6 @@ typedef struct {
     bool seen;
 } KeptValue;
 
-static Keep keep_of(const AggregateCall *call) {
-    return *(const Keep *)call->expr->function->variant;
-}
-
 /* As cell_compare, but a NULL item or field loses: min takes it as the greatest value, and max as the least. */
 static int compare_nested(Keep keep, const Vector *a, size_t a_row, const Vector *b, size_t b_row) {
     if (cell_is_null(a, a_row) || cell_is_null(b, b_row))
@@ -96,7 +92,7 @@ static ALWAYS_INLINE void update_rows(Phys phys, Keep keep, Arena *arena, const 
 static Error *update(const AggregateCall *call, Vector *const *args, Selection rows, char *const *groups,
                      size_t offset) {
     const Vector in = *args[0];
-    PHYS_SWITCH(in.type->phys, update_rows, keep_of(call), call->state_arena, &in, rows, groups, offset);
+    PHYS_SWITCH(in.type->phys, update_rows, call->expr->function->mode, call->state_arena, &in, rows, groups, offset);
     return NULL;
 }
 
@@ -140,14 +136,13 @@ static Error *bind_extreme(Binding *binding) {
 }
 
 static const Function ROWS[] = {
-    {"min", "(T x) -> T", .id = FN_MIN, .bind = bind_extreme, .variant = &(Keep){KEEP_LEAST}, .aggregate = &KEPT,
+    {"min", "(T x) -> T", .id = FN_MIN, .bind = bind_extreme, .mode = KEEP_LEAST, .aggregate = &KEPT,
      .help = "The least value. Arrays and structs compare part by part.",
      .example = {"SELECT min(x) FROM (SELECT explode(array(2, NULL, 1)) AS x) t", "1"}},
-    {"max", "(T x) -> T", .id = FN_MAX, .bind = bind_extreme, .variant = &(Keep){KEEP_GREATEST}, .aggregate = &KEPT,
+    {"max", "(T x) -> T", .id = FN_MAX, .bind = bind_extreme, .mode = KEEP_GREATEST, .aggregate = &KEPT,
      .help = "The greatest value. Arrays and structs compare part by part.",
      .example = {"SELECT max(x) FROM (SELECT explode(array('b', NULL, 'a')) AS x) t", "b"}},
-    {"any_value", "(T x) -> T", .id = FN_ANY_VALUE, .flags = FUNCTION_HIDDEN, .variant = &(Keep){KEEP_FIRST},
-     .aggregate = &KEPT},
+    {"any_value", "(T x) -> T", .id = FN_ANY_VALUE, .flags = FUNCTION_HIDDEN, .mode = KEEP_FIRST, .aggregate = &KEPT},
 };
 
 const FunctionGroup extreme_functions = FUNCTION_GROUP("Aggregates", ROWS);

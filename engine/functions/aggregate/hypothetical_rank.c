@@ -42,7 +42,7 @@ static Error *merge(const AggregateCall *call, void *into, const void *from) {
 
 static Error *finish(const AggregateCall *call, void *state, Vector *out, size_t row) {
     const RankCounts *s = state;
-    WindowFunction kind = *(const WindowFunction *)call->expr->function->variant;
+    WindowFunction kind = call->expr->function->mode;
     if (kind == WINDOW_RANK)
         out->ints[row] = s->before + 1;
     else if (kind == WINDOW_PERCENT_RANK)
@@ -90,12 +90,9 @@ static const Aggregate DENSE_RANK = {sizeof(DistinctValues), dense_update, dense
 enum { FLAGS = FUNCTION_HIDDEN | FUNCTION_TAKES_NULLS };
 
 static const Function ROWS[] = {
-    {"within_rank", "(any keys...) -> bigint", .flags = FLAGS, .aggregate = &RANK,
-     .variant = &(WindowFunction){WINDOW_RANK}},
-    {"within_percent_rank", "(any keys...) -> double", .flags = FLAGS, .aggregate = &RANK,
-     .variant = &(WindowFunction){WINDOW_PERCENT_RANK}},
-    {"within_cume_dist", "(any keys...) -> double", .flags = FLAGS, .aggregate = &RANK,
-     .variant = &(WindowFunction){WINDOW_CUME_DIST}},
+    {"within_rank", "(any keys...) -> bigint", .flags = FLAGS, .aggregate = &RANK, .mode = WINDOW_RANK},
+    {"within_percent_rank", "(any keys...) -> double", .flags = FLAGS, .aggregate = &RANK, .mode = WINDOW_PERCENT_RANK},
+    {"within_cume_dist", "(any keys...) -> double", .flags = FLAGS, .aggregate = &RANK, .mode = WINDOW_CUME_DIST},
     {"within_dense_rank", "(any keys...) -> bigint", .flags = FLAGS, .bind = bind_dense, .aggregate = &DENSE_RANK},
 };
 

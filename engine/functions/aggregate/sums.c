@@ -162,7 +162,7 @@ static Error *exact_sum(const AggregateCall *call, void *state, Vector *out, siz
 }
 
 /* The whole part and the remainder are scaled apart, since the sum itself may have no room for more digits. */
-static Int128 divide_rounded(Int128 sum, int64_t count, int more_digits) {
+static Int128 rounded_mean(Int128 sum, int64_t count, int more_digits) {
     Int128 power = DECIMAL_POWERS[more_digits], half = sum < 0 ? -count : count;
     return sum / count * power + (2 * (sum % count) * power + half) / (2 * (Int128)count);
 }
@@ -175,7 +175,7 @@ static Error *exact_average(const AggregateCall *call, void *state, Vector *out,
     else if (out->type->kind == TYPE_DOUBLE)
         out->doubles[row] = (double)total->sum / (double)total->count;
     else
-        cell_set_decimal(out, row, divide_rounded(total->sum, total->count, more_digits));
+        cell_set_decimal(out, row, rounded_mean(total->sum, total->count, more_digits));
     return NULL;
 }
 

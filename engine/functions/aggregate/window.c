@@ -1,6 +1,5 @@
 /* window.c: the names and types of the functions that exist only with OVER. The window operator computes them. */
 #include "engine/functions/builtins.h"
-#include "engine/functions/kernel.h"
 
 static Error *check_at_least(const Binding *binding, size_t arg, int least) {
     const Vector *value = binding_constant(binding, arg);

@@ -5,6 +5,7 @@
 #include "base/types/convert.h"
 #include "base/types/decimal.h"
 #include "engine/functions/cast.h"
+#include "engine/functions/kernel.h"
 
 /* "2020-2-30 25:0:0.5", in which a field that is too large carries into the next. */
 static bool parse_rolling_over(Str text, bool checks_date, Int128 *out) {
@@ -30,9 +31,9 @@ static bool parse_rolling_over(Str text, bool checks_date, Int128 *out) {
     return true;
 }
 
-/* The variant says whether any other form of text is NULL, or is cast as usual. */
+/* The mode says whether any other form of text is NULL, or is cast as usual. */
 static Error *text_to_time(Call *call) {
-    bool is_strict = *(const bool *)call->expr->function->variant;
+    bool is_strict = call_mode(call);
     const Vector *usual = cast_vector(call->scratch, call->args[0], call->out->capacity, call->rows, call->out->type);
     FOR_EACH_ROW (row, call->rows) {
         Int128 time = 0;
@@ -69,8 +70,8 @@ static Error *text_to_boolean(Call *call) {
 
 #define OLDER_CAST "cast", "(any x) -> any", .flags = FUNCTION_HIDDEN
 
-static const Function TO_TIME = {OLDER_CAST, .kernel = text_to_time, .variant = &(bool){false}},
-                      TO_TIME_STRICTLY = {OLDER_CAST, .kernel = text_to_time, .variant = &(bool){true}},
+static const Function TO_TIME = {OLDER_CAST, .kernel = text_to_time, .mode = false},
+                      TO_TIME_STRICTLY = {OLDER_CAST, .kernel = text_to_time, .mode = true},
                       TO_TEXT = {OLDER_CAST, .kernel = decimal_to_text},
                       TO_INTEGER = {OLDER_CAST, .kernel = text_to_integer},
                       TO_BOOLEAN = {OLDER_CAST, .kernel = text_to_boolean};

@@ -8,7 +8,7 @@
 #include "engine/functions/text/string_kernel.h"
 
 static Error *open_charset(const Call *call, Arena *arena, Str name, void **out) {
-    return charset_open(arena, name, *(const CharsetDirection *)call->expr->function->variant, (Charset **)out);
+    return charset_open(arena, name, call_mode(call), (Charset **)out);
 }
 
 /* Takes a run of %XX off the front. False if a % has no two hexadecimal digits after it. */
@@ -100,8 +100,8 @@ static const Function ROWS[] = {
      .help = "Calls a Java method; NULL if that throws an exception. All but java.net.URLDecoder and URLEncoder need "
              "Java and Hive's jars.",
      .example = {"reflect('java.net.URLDecoder', 'decode', 'caf%C3%A9+au+lait', 'UTF-8')", "café au lait"}},
-    {"url_decode", URL_CODER, .kernel = url_decode_kernel, .variant = &(CharsetDirection){CHARSET_DECODE}},
-    {"url_encode", URL_CODER, .kernel = url_encode_kernel, .variant = &(CharsetDirection){CHARSET_ENCODE}},
+    {"url_decode", URL_CODER, .kernel = url_decode_kernel, .mode = CHARSET_DECODE},
+    {"url_encode", URL_CODER, .kernel = url_encode_kernel, .mode = CHARSET_ENCODE},
 };
 
 const FunctionGroup reflect_functions = FUNCTION_GROUP("Miscellaneous", ROWS);

@@ -1,6 +1,5 @@
 /* real.c: functions of real numbers, and random ones. An argument outside a function's domain gives NULL. */
 #include "engine/functions/builtins.h"
-#include "engine/functions/kernel.h"
 #include "engine/functions/math/java_random.h"
 #include "engine/functions/math/narrowing.h"
 
@@ -75,12 +74,12 @@ static Error *logarithm(Call *call) {
 }
 
 /* C says that 1 to any power is 1; Java does not. */
-static double java_pow(double x, double y) {
-    return isnan(y) || (fabs(x) == 1 && isinf(y)) ? NAN : pow(x, y);
-}
-
 static Error *power(Call *call) {
-    return map_doubles_to_double(call, java_pow);
+    FOR_EACH_ROW (row, call->rows) {
+        double x = cell_double(call->args[0], row), y = cell_double(call->args[1], row);
+        call->out->doubles[row] = isnan(y) || (fabs(x) == 1 && isinf(y)) ? NAN : pow(x, y);
+    }
+    return NULL;
 }
 
 static Error *named_constant(Call *call) {

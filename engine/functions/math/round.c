@@ -1,7 +1,6 @@
 /* round.c: round, bround, floor, ceil, and trunc for numbers. */
 #include "base/types/decimal.h"
 #include "engine/functions/builtins.h"
-#include "engine/functions/kernel.h"
 #include "engine/functions/math/narrowing.h"
 
 #include <math.h>
@@ -44,7 +43,8 @@ static int places_at(const Vector *places, size_t row) {
     return (int)MAX_OF(MIN_OF(cell_int(places, row), BEYOND_ANY_DOUBLE), -BEYOND_ANY_DOUBLE);
 }
 
-static Error *round_rows(Call *call, Rounding how) {
+static Error *round_rows(Call *call) {
+    const Rounding how = call_mode(call);
     const Vector *in = call->args[0];
     FOR_EACH_ROW (row, call->rows) {
         int places = call->arg_count > 1 ? places_at(call->args[1], row) : 0;
@@ -58,22 +58,6 @@ static Error *round_rows(Call *call, Rounding how) {
         }
     }
     return NULL;
-}
-
-static Error *round_half_up(Call *call) {
-    return round_rows(call, ROUND_HALF_UP);
-}
-
-static Error *round_half_even(Call *call) {
-    return round_rows(call, ROUND_HALF_EVEN);
-}
-
-static Error *round_down(Call *call) {
-    return round_rows(call, ROUND_FLOOR);
-}
-
-static Error *round_up(Call *call) {
-    return round_rows(call, ROUND_CEILING);
 }
 
 /* A decimal gets the scale asked for, if that is known, and a digit for the carry. */
@@ -137,20 +121,23 @@ static Error *trunc_number(Call *call) {
 }
 
 static const Function ROWS[] = {
-    {"round", "(numeric x, [bigint places]) -> numeric", .bind = bind_round, .kernel = round_half_up,
+    {"round", "(numeric x, [bigint places]) -> numeric", .bind = bind_round, .kernel = round_rows,
+     .mode = ROUND_HALF_UP,
      .help = "Rounds to a number of decimal places, which may be negative. A half goes away from zero.",
      .example = {"round(2.345, 2)", "2.35"}},
-    {"round", "(double x, [bigint places]) -> double", .kernel = round_half_up},
-    {"bround", "(numeric x, [bigint places]) -> numeric", .bind = bind_round, .kernel = round_half_even,
-     .help = "As round, but a half goes to the even neighbour.", .example = {"bround(2.345, 2)", "2.34"}},
-    {"bround", "(double x, [bigint places]) -> double", .kernel = round_half_even},
-    {"floor", "(numeric x) -> bigint", .bind = bind_whole, .kernel = round_down,
+    {"round", "(double x, [bigint places]) -> double", .kernel = round_rows, .mode = ROUND_HALF_UP},
+    {"bround", "(numeric x, [bigint places]) -> numeric", .bind = bind_round, .kernel = round_rows,
+     .mode = ROUND_HALF_EVEN, .help = "As round, but a half goes to the even neighbour.",
+     .example = {"bround(2.345, 2)", "2.34"}},
+    {"bround", "(double x, [bigint places]) -> double", .kernel = round_rows, .mode = ROUND_HALF_EVEN},
+    {"floor", "(numeric x) -> bigint", .bind = bind_whole, .kernel = round_rows, .mode = ROUND_FLOOR,
      .help = "The greatest whole number that is at most x. A decimal stays a decimal.",
      .example = {"floor(-1.5)", "-2"}},
-    {"floor", "(double x) -> bigint", .kernel = round_down},
-    {"ceil", "(numeric x) -> bigint", .aliases = "ceiling", .bind = bind_whole, .kernel = round_up,
-     .help = "The least whole number that is at least x. A decimal stays a decimal.", .example = {"ceil(-1.5)", "-1"}},
-    {"ceil", "(double x) -> bigint", .kernel = round_up},
+    {"floor", "(double x) -> bigint", .kernel = round_rows, .mode = ROUND_FLOOR},
+    {"ceil", "(numeric x) -> bigint", .aliases = "ceiling", .bind = bind_whole, .kernel = round_rows,
+     .mode = ROUND_CEILING, .help = "The least whole number that is at least x. A decimal stays a decimal.",
+     .example = {"ceil(-1.5)", "-1"}},
+    {"ceil", "(double x) -> bigint", .kernel = round_rows, .mode = ROUND_CEILING},
 };
 
 /* Its help is with the trunc of dates, which the registry lists first. */

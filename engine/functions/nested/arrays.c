@@ -59,7 +59,9 @@ static Error *find(Call *call) {
     return NULL;
 }
 
-static Error *extreme(Call *call, int sign) {
+/* The mode is the sign of comparing a better item with the best so far. */
+static Error *extreme(Call *call) {
+    const int sign = call_mode(call);
     const Vector *items = call->args[0]->children[0];
     FOR_EACH_ROW (row, call->rows) {
         Range range = cell_range(call->args[0], row);
@@ -73,14 +75,6 @@ static Error *extreme(Call *call, int sign) {
             cell_copy(call->scratch, call->out, row, items, best);
     }
     return NULL;
-}
-
-static Error *array_min(Call *call) {
-    return extreme(call, -1);
-}
-
-static Error *array_max(Call *call) {
-    return extreme(call, 1);
 }
 
 /* As Java's toString has it: [a, b] for an array or a struct, {k=v} for a map, and decimals unpadded. */
@@ -177,8 +171,10 @@ static Error *array_slice(Call *call) {
     return pick_items(call, pick_slice);
 }
 
-/* Picks each item once: if there is a second array, only those that are in it, or only those that are not. */
-static Error *pick_once(Call *call, size_t row, Range range, ItemSelection *picks, bool shared) {
+/* Picks each item once: if there is a second array, only those that are in it (if the mode is true), or only those
+ * that are not. */
+static Error *pick_once(Call *call, size_t row, Range range, ItemSelection *picks) {
+    const bool shared = call_mode(call);
     Arena *arena = call->scratch;
     const Vector *items = call->args[0]->children[0];
     Range other = call->arg_count > 1 ? cell_range(call->args[1], row) : (Range){0};
@@ -198,20 +194,8 @@ static Error *pick_once(Call *call, size_t row, Range range, ItemSelection *pick
     return NULL;
 }
 
-static Error *pick_unshared(Call *call, size_t row, Range range, ItemSelection *picks) {
-    return pick_once(call, row, range, picks, false);
-}
-
-static Error *pick_shared(Call *call, size_t row, Range range, ItemSelection *picks) {
-    return pick_once(call, row, range, picks, true);
-}
-
-static Error *array_except(Call *call) {
-    return pick_items(call, pick_unshared);
-}
-
-static Error *array_intersect(Call *call) {
-    return pick_items(call, pick_shared);
+static Error *array_distinct(Call *call) {
+    return pick_items(call, pick_once);
 }
 
 /* Sorting. */
@@ -320,9 +304,9 @@ static const Function ROWS[] = {
     {"array_position", "(array a, any x) -> int", .bind = bind_item, .kernel = find,
      .help = "The place of the first item that equals x, counting from 1; 0 if there is none.",
      .example = {"array_position(array('a', 'b'), 'b')", "2"}},
-    {"array_min", "(array<T> a) -> T", .kernel = array_min, .help = "The least item that is not NULL.",
+    {"array_min", "(array<T> a) -> T", .kernel = extreme, .mode = -1, .help = "The least item that is not NULL.",
      .example = {"array_min(array(4, NULL, 2))", "2"}},
-    {"array_max", "(array<T> a) -> T", .kernel = array_max, .help = "The greatest item that is not NULL.",
+    {"array_max", "(array<T> a) -> T", .kernel = extreme, .mode = 1, .help = "The greatest item that is not NULL.",
      .example = {"array_max(array(4, NULL, 2))", "4"}},
     {"array_join", "(array a, string separator, [string for_null]) -> string", .bind = bind_join,
      .kernel = array_join_kernel,
@@ -335,12 +319,12 @@ static const Function ROWS[] = {
     {"array_slice", "(array a, int start, int n) -> array", .kernel = array_slice,
      .help = "n items from start, counting from 0; empty if they are not all there.",
      .example = {"array_slice(array(5, 6, 7, 8), 1, 2)", "[6,7]"}},
-    {"array_distinct", "(array a) -> array", .kernel = array_except, .help = "The items without repeats.",
+    {"array_distinct", "(array a) -> array", .kernel = array_distinct, .help = "The items without repeats.",
      .example = {"array_distinct(array(2, 1, 2))", "[2,1]"}},
-    {"array_except", TWO_ARRAYS, .bind = bind_arrays, .kernel = array_except,
+    {"array_except", TWO_ARRAYS, .bind = bind_arrays, .kernel = array_distinct,
      .help = "The items of a that are not in b, without repeats.",
      .example = {"array_except(array(1, 2, 3), array(2))", "[1,3]"}},
-    {"array_intersect", TWO_ARRAYS, .bind = bind_arrays, .kernel = array_intersect,
+    {"array_intersect", TWO_ARRAYS, .bind = bind_arrays, .kernel = array_distinct, .mode = true,
      .help = "The items of a that are in b, without repeats.",
      .example = {"array_intersect(array(1, 2, 3), array(3, 2))", "[2,3]"}},
     {"array_union", TWO_ARRAYS, .bind = bind_union, .help = "The items of a and then of b, without repeats.",

@@ -1,7 +1,6 @@
 /* constructors.c: making arrays, maps and structs, and taking them apart. */
 #include "base/limits.h"
 #include "engine/functions/builtins.h"
-#include "engine/functions/kernel.h"
 #include "engine/functions/nested/value_set.h"
 
 /* As in Hive, items that are all NULL, or absent, are strings. */
@@ -108,8 +107,11 @@ static Error *make_map(Call *call) {
     return NULL;
 }
 
-/* The fields are every argument, or with `named` every second one. */
-static Error *bind_fields(Binding *binding, bool named) {
+/* The fields are every argument, or for named_struct every second one. */
+static Error *bind_struct(Binding *binding) {
+    bool named = !expr_calls(binding->call, FN_STRUCT);
+    if (named) TRY(check_pairs(binding));
+
     Arena *arena = binding->arena;
     size_t step = 1 + named, count = binding->call->args.count / step;
     Str *names = ARENA_ARRAY(arena, Str, count);
@@ -122,15 +124,6 @@ static Error *bind_fields(Binding *binding, bool named) {
         types[i] = binding_type(binding, i * step + named);
     }
     return set_nested_type(binding, type_struct(arena, count, names, types));
-}
-
-static Error *bind_struct(Binding *binding) {
-    return bind_fields(binding, false);
-}
-
-static Error *bind_named_struct(Binding *binding) {
-    TRY(check_pairs(binding));
-    return bind_fields(binding, true);
 }
 
 static Error *make_struct(Call *call) {
@@ -160,14 +153,6 @@ static Error *bind_field(Binding *binding) {
         type == whole->type ? type->children[field] : type_array(binding->arena, type->children[field]);
     binding->call->prepared = arena_copy(binding->arena, &field, sizeof field);
     return NULL;
-}
-
-/* Arrays that are a map's ranges over one of its children. As in Hive, a NULL map has no entries. */
-static void share_ranges(Call *call, Vector *items) {
-    FOR_EACH_ROW (row, call->rows)
-        if (!cell_is_null(call->args[0], row)) call->out->ranges[row] = cell_range(call->args[0], row);
-    call->out->children[0] = items;
-    call->out->item_count = call->args[0]->item_count;
 }
 
 static Error *take_field(Call *call) {
@@ -232,13 +217,12 @@ static Error *map_value(Call *call) {
     return NULL;
 }
 
-static Error *map_keys(Call *call) {
-    share_ranges(call, call->args[0]->children[0]);
-    return NULL;
-}
-
-static Error *map_values(Call *call) {
-    share_ranges(call, call->args[0]->children[1]);
+/* Arrays that are a map's ranges over the child that the mode names. As in Hive, a NULL map has no entries. */
+static Error *map_items(Call *call) {
+    FOR_EACH_ROW (row, call->rows)
+        if (!cell_is_null(call->args[0], row)) call->out->ranges[row] = cell_range(call->args[0], row);
+    call->out->children[0] = call->args[0]->children[call_mode(call)];
+    call->out->item_count = call->args[0]->item_count;
     return NULL;
 }
 
@@ -257,8 +241,8 @@ static const Function ROWS[] = {
     {"struct", "(any field...) -> struct", .id = FN_STRUCT, .flags = FUNCTION_TAKES_NULLS, .bind = bind_struct,
      .kernel = make_struct, .help = "A struct whose fields are named col1, col2 and so on.",
      .example = {"struct(7, 'x').col2", "x"}},
-    {"named_struct", "(const text name, any value...) -> struct", .flags = FUNCTION_TAKES_NULLS,
-     .bind = bind_named_struct, .kernel = make_struct, .help = "A struct of names and values given in turn.",
+    {"named_struct", "(const text name, any value...) -> struct", .flags = FUNCTION_TAKES_NULLS, .bind = bind_struct,
+     .kernel = make_struct, .help = "A struct of names and values given in turn.",
      .example = {"named_struct('id', 7)", "{\"id\":7}"}},
     {".", "(any s, const string name) -> any", .id = FN_FIELD, .flags = FUNCTION_HIDDEN, .bind = bind_field,
      .kernel = take_field},
@@ -269,9 +253,9 @@ static const Function ROWS[] = {
     {"size", "(array a) -> int", .flags = FUNCTION_TAKES_NULLS, .kernel = size,
      .help = "The number of items or entries; -1 for NULL.", .example = {"size(array(5, 6, 7))", "3"}},
     {"size", "(map m) -> int", .flags = FUNCTION_TAKES_NULLS, .kernel = size},
-    {"map_keys", "(map<K,V> m) -> array<K>", .flags = FUNCTION_TAKES_NULLS, .kernel = map_keys,
+    {"map_keys", "(map<K,V> m) -> array<K>", .flags = FUNCTION_TAKES_NULLS, .kernel = map_items, .mode = 0,
      .help = "The keys of a map; none for NULL.", .example = {"map_keys(map(1, 'a', 2, 'b'))", "[1,2]"}},
-    {"map_values", "(map<K,V> m) -> array<V>", .flags = FUNCTION_TAKES_NULLS, .kernel = map_values,
+    {"map_values", "(map<K,V> m) -> array<V>", .flags = FUNCTION_TAKES_NULLS, .kernel = map_items, .mode = 1,
      .help = "The values of a map, in the order of its keys; none for NULL.",
      .example = {"map_values(map('a', 1, 'b', 2))", "[1,2]"}},
 };

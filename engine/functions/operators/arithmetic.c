@@ -1,12 +1,12 @@
 /* arithmetic.c: the operators on numbers. Integers wrap around in their own type, and dividing by zero gives NULL. */
 #include "engine/functions/builtins.h"
-#include "engine/functions/kernel.h"
 #include "engine/functions/math/narrowing.h"
 #include "engine/functions/operators/decimal_arithmetic.h"
 
 #include <math.h>
 
-static Error *bind_operator(Binding *binding, Arithmetic op) {
+static Error *bind_operator(Binding *binding) {
+    Arithmetic op = binding->call->function->mode;
     TypeKind kind = MAX_OF(binding_type(binding, 0)->kind, binding_type(binding, 1)->kind);
     if (kind == TYPE_DECIMAL) {
         binding->call->type = decimal_result_type(binding->arena, op, binding->call);
@@ -42,7 +42,7 @@ static ALWAYS_INLINE double operate_doubles(Arithmetic op, double a, double b, b
     }
 }
 
-static ALWAYS_INLINE Error *operate(Call *call, Arithmetic op) {
+static ALWAYS_INLINE Error *operate_rows(Call *call, Arithmetic op) {
     const Vector a = *call->args[0], b = *call->args[1];
     Vector *out = call->out;
     if (out->type->kind == TYPE_DECIMAL) {
@@ -68,48 +68,16 @@ static ALWAYS_INLINE Error *operate(Call *call, Arithmetic op) {
     return NULL;
 }
 
-static Error *bind_sum(Binding *binding) {
-    return bind_operator(binding, ARITHMETIC_ADD);
-}
-
-static Error *bind_product(Binding *binding) {
-    return bind_operator(binding, ARITHMETIC_MULTIPLY);
-}
-
-static Error *bind_quotient(Binding *binding) {
-    return bind_operator(binding, ARITHMETIC_DIVIDE);
-}
-
-static Error *bind_mod(Binding *binding) {
-    return bind_operator(binding, ARITHMETIC_MOD);
-}
-
-static Error *bind_pmod(Binding *binding) {
-    return bind_operator(binding, ARITHMETIC_PMOD);
-}
-
-static Error *add(Call *call) {
-    return operate(call, ARITHMETIC_ADD);
-}
-
-static Error *subtract(Call *call) {
-    return operate(call, ARITHMETIC_SUBTRACT);
-}
-
-static Error *multiply(Call *call) {
-    return operate(call, ARITHMETIC_MULTIPLY);
-}
-
-static Error *divide(Call *call) {
-    return operate(call, ARITHMETIC_DIVIDE);
-}
-
-static Error *mod(Call *call) {
-    return operate(call, ARITHMETIC_MOD);
-}
-
-static Error *pmod(Call *call) {
-    return operate(call, ARITHMETIC_PMOD);
+/* With a constant operator, the compiler makes a loop for each. */
+static Error *operate(Call *call) {
+    switch (call_mode(call)) {
+    case ARITHMETIC_ADD: return operate_rows(call, ARITHMETIC_ADD);
+    case ARITHMETIC_SUBTRACT: return operate_rows(call, ARITHMETIC_SUBTRACT);
+    case ARITHMETIC_MULTIPLY: return operate_rows(call, ARITHMETIC_MULTIPLY);
+    case ARITHMETIC_DIVIDE: return operate_rows(call, ARITHMETIC_DIVIDE);
+    case ARITHMETIC_MOD: return operate_rows(call, ARITHMETIC_MOD);
+    default: return operate_rows(call, ARITHMETIC_PMOD);
+    }
 }
 
 static Error *divide_whole(Call *call) {
@@ -123,7 +91,8 @@ static Error *divide_whole(Call *call) {
 }
 
 /* Negates every value, or only those below zero. */
-static ALWAYS_INLINE Error *flip_signs(Call *call, bool all) {
+static Error *flip_signs(Call *call) {
+    const bool all = expr_calls(call->expr, FN_NEGATE);
     const Vector *in = call->args[0];
     Vector *out = call->out;
     FOR_EACH_ROW (row, call->rows) {
@@ -139,56 +108,28 @@ static ALWAYS_INLINE Error *flip_signs(Call *call, bool all) {
     return NULL;
 }
 
-static Error *negative(Call *call) {
-    return flip_signs(call, true);
-}
-
-static Error *absolute(Call *call) {
-    return flip_signs(call, false);
-}
-
 /* Bits. */
 
 static Error *bind_bitwise(Binding *binding) {
     return binding_unify(binding, COMMON_FOR_VALUE, 0, 1, &binding->call->type);
 }
 
-static int64_t and_bits(int64_t a, int64_t b) {
-    return a & b;
-}
-
-static int64_t or_bits(int64_t a, int64_t b) {
-    return a | b;
-}
-
-static int64_t xor_bits(int64_t a, int64_t b) {
-    return a ^ b;
-}
-
-static int64_t not_bits(int64_t a) {
-    return ~a;
-}
-
-static Error *bitwise_and(Call *call) {
-    return map_ints_to_int(call, and_bits);
-}
-
-static Error *bitwise_or(Call *call) {
-    return map_ints_to_int(call, or_bits);
-}
-
-static Error *bitwise_xor(Call *call) {
-    return map_ints_to_int(call, xor_bits);
-}
-
-static Error *bitwise_not(Call *call) {
-    return map_int_to_int(call, not_bits);
+/* The mode is the operator's character. */
+static Error *bitwise(Call *call) {
+    const Vector left = *call->args[0], right = *call->args[call->arg_count - 1];
+    const int op = call_mode(call);
+    FOR_EACH_ROW (row, call->rows) {
+        int64_t a = cell_int(&left, row), b = cell_int(&right, row);
+        call->out->ints[row] = op == '&' ? a & b : op == '|' ? a | b : op == '^' ? a ^ b : ~a;
+    }
+    return NULL;
 }
 
 typedef enum { SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED } Shift;
 
 /* As in Java, the distance is taken modulo the width. */
-static Error *shift(Call *call, Shift how) {
+static Error *shift(Call *call) {
+    const Shift how = call_mode(call);
     int spare_bits = integer_spare_bits(call->out->type);
     FOR_EACH_ROW (row, call->rows) {
         int64_t value = cell_int(call->args[0], row), distance = cell_int(call->args[1], row) & (63 - spare_bits);
@@ -199,72 +140,60 @@ static Error *shift(Call *call, Shift how) {
     return NULL;
 }
 
-static Error *shift_left(Call *call) {
-    return shift(call, SHIFT_LEFT);
-}
-
-static Error *shift_right(Call *call) {
-    return shift(call, SHIFT_RIGHT);
-}
-
-static Error *shift_right_unsigned(Call *call) {
-    return shift(call, SHIFT_RIGHT_UNSIGNED);
-}
-
 #define NUMBERS "(numeric a, numeric b) -> numeric"
 #define DOUBLES "(double a, double b) -> double" /* for strings */
 #define INTEGERS "(integer a, integer b) -> integer"
 
 static const Function ROWS[] = {
-    {"+", NUMBERS, .id = FN_ADD, .bind = bind_sum, .kernel = add,
+    {"+", NUMBERS, .id = FN_ADD, .bind = bind_operator, .kernel = operate, .mode = ARITHMETIC_ADD,
      .help = "The sum. An interval, or a number of days, can be added to a date.", .example = {"1 + 2.5", "3.5"}},
-    {"+", DOUBLES, .id = FN_ADD, .kernel = add},
-    {"-", NUMBERS, .id = FN_SUBTRACT, .bind = bind_sum, .kernel = subtract,
+    {"+", DOUBLES, .id = FN_ADD, .kernel = operate, .mode = ARITHMETIC_ADD},
+    {"-", NUMBERS, .id = FN_SUBTRACT, .bind = bind_operator, .kernel = operate, .mode = ARITHMETIC_SUBTRACT,
      .help = "The difference. That of two dates or timestamps is an interval.", .example = {"'5' - 2", "3.0"}},
-    {"-", DOUBLES, .id = FN_SUBTRACT, .kernel = subtract},
-    {"*", NUMBERS, .id = FN_MULTIPLY, .bind = bind_product, .kernel = multiply, .help = "The product.",
-     .example = {"1.5 * 1.5", "2.25"}},
-    {"*", DOUBLES, .id = FN_MULTIPLY, .kernel = multiply},
-    {"/", NUMBERS, .id = FN_DIVIDE, .bind = bind_quotient, .kernel = divide,
+    {"-", DOUBLES, .id = FN_SUBTRACT, .kernel = operate, .mode = ARITHMETIC_SUBTRACT},
+    {"*", NUMBERS, .id = FN_MULTIPLY, .bind = bind_operator, .kernel = operate, .mode = ARITHMETIC_MULTIPLY,
+     .help = "The product.", .example = {"1.5 * 1.5", "2.25"}},
+    {"*", DOUBLES, .id = FN_MULTIPLY, .kernel = operate, .mode = ARITHMETIC_MULTIPLY},
+    {"/", NUMBERS, .id = FN_DIVIDE, .bind = bind_operator, .kernel = operate, .mode = ARITHMETIC_DIVIDE,
      .help = "The quotient: a double, unless one side is a decimal and the other exact. NULL if b is 0.",
      .example = {"7 / 2", "3.5"}},
-    {"/", DOUBLES, .id = FN_DIVIDE, .kernel = divide},
+    {"/", DOUBLES, .id = FN_DIVIDE, .kernel = operate, .mode = ARITHMETIC_DIVIDE},
     {"div", "(bigint a, bigint b) -> bigint", .id = FN_DIV, .flags = FUNCTION_LATER_ARGS_CAN_FAIL,
      .kernel = divide_whole, .help = "The quotient without its fraction. An error if b is 0.",
      .example = {"7 DIV 2", "3"}},
-    {"%", NUMBERS, .aliases = "mod", .id = FN_MOD, .bind = bind_mod, .kernel = mod,
+    {"%", NUMBERS, .aliases = "mod", .id = FN_MOD, .bind = bind_operator, .kernel = operate, .mode = ARITHMETIC_MOD,
      .help = "The remainder, with the sign of a. NULL if b is 0.", .example = {"-7 % 3", "-1"}},
-    {"%", DOUBLES, .id = FN_MOD, .kernel = mod},
-    {"pmod", NUMBERS, .bind = bind_pmod, .kernel = pmod, .help = "The remainder, with the sign of b. NULL if b is 0.",
-     .example = {"pmod(-7, 3)", "2"}},
-    {"pmod", DOUBLES, .kernel = pmod},
-    {"negative", "(numeric x) -> numeric", .id = FN_NEGATE, .kernel = negative, .help = "-x.",
+    {"%", DOUBLES, .id = FN_MOD, .kernel = operate, .mode = ARITHMETIC_MOD},
+    {"pmod", NUMBERS, .bind = bind_operator, .kernel = operate, .mode = ARITHMETIC_PMOD,
+     .help = "The remainder, with the sign of b. NULL if b is 0.", .example = {"pmod(-7, 3)", "2"}},
+    {"pmod", DOUBLES, .kernel = operate, .mode = ARITHMETIC_PMOD},
+    {"negative", "(numeric x) -> numeric", .id = FN_NEGATE, .kernel = flip_signs, .help = "-x.",
      .example = {"negative(3)", "-3"}},
-    {"negative", "(double x) -> double", .id = FN_NEGATE, .kernel = negative},
+    {"negative", "(double x) -> double", .id = FN_NEGATE, .kernel = flip_signs},
     {"positive", "(numeric x) -> numeric", .bind = binding_pass_through, .help = "+x, which is x.",
      .example = {"positive(-3)", "-3"}},
     {"positive", "(text x) -> text", .bind = binding_pass_through},
-    {"abs", "(int x) -> int", .kernel = absolute, .help = "x without its sign.", .example = {"abs(-1.5)", "1.5"}},
-    {"abs", "(bigint x) -> bigint", .kernel = absolute},
-    {"abs", "(decimal x) -> decimal", .kernel = absolute},
-    {"abs", "(double x) -> double", .kernel = absolute},
-    {"&", INTEGERS, .id = FN_BIT_AND, .bind = bind_bitwise, .kernel = bitwise_and,
+    {"abs", "(int x) -> int", .kernel = flip_signs, .help = "x without its sign.", .example = {"abs(-1.5)", "1.5"}},
+    {"abs", "(bigint x) -> bigint", .kernel = flip_signs},
+    {"abs", "(decimal x) -> decimal", .kernel = flip_signs},
+    {"abs", "(double x) -> double", .kernel = flip_signs},
+    {"&", INTEGERS, .id = FN_BIT_AND, .bind = bind_bitwise, .kernel = bitwise, .mode = '&',
      .help = "The bits that are set in both.", .example = {"6 & 3", "2"}},
-    {"|", INTEGERS, .id = FN_BIT_OR, .bind = bind_bitwise, .kernel = bitwise_or,
+    {"|", INTEGERS, .id = FN_BIT_OR, .bind = bind_bitwise, .kernel = bitwise, .mode = '|',
      .help = "The bits that are set in either.", .example = {"6 | 3", "7"}},
-    {"^", INTEGERS, .id = FN_BIT_XOR, .bind = bind_bitwise, .kernel = bitwise_xor,
+    {"^", INTEGERS, .id = FN_BIT_XOR, .bind = bind_bitwise, .kernel = bitwise, .mode = '^',
      .help = "The bits that are set in just one.", .example = {"6 ^ 3", "5"}},
-    {"~", "(integer x) -> integer", .kernel = bitwise_not, .help = "x with every bit flipped.",
+    {"~", "(integer x) -> integer", .kernel = bitwise, .mode = '~', .help = "x with every bit flipped.",
      .example = {"~0", "-1"}},
-    {"shiftleft", "(int x, int n) -> int", .kernel = shift_left, .help = "Moves the bits of x up by n.",
+    {"shiftleft", "(int x, int n) -> int", .kernel = shift, .mode = SHIFT_LEFT, .help = "Moves the bits of x up by n.",
      .example = {"shiftleft(3, 2)", "12"}},
-    {"shiftleft", "(bigint x, int n) -> bigint", .kernel = shift_left},
-    {"shiftright", "(int x, int n) -> int", .kernel = shift_right,
+    {"shiftleft", "(bigint x, int n) -> bigint", .kernel = shift, .mode = SHIFT_LEFT},
+    {"shiftright", "(int x, int n) -> int", .kernel = shift, .mode = SHIFT_RIGHT,
      .help = "Moves the bits of x down by n, keeping the sign.", .example = {"shiftright(-8, 1)", "-4"}},
-    {"shiftright", "(bigint x, int n) -> bigint", .kernel = shift_right},
-    {"shiftrightunsigned", "(int x, int n) -> int", .kernel = shift_right_unsigned,
+    {"shiftright", "(bigint x, int n) -> bigint", .kernel = shift, .mode = SHIFT_RIGHT},
+    {"shiftrightunsigned", "(int x, int n) -> int", .kernel = shift, .mode = SHIFT_RIGHT_UNSIGNED,
      .help = "Moves the bits of x down by n, bringing in zeros.", .example = {"shiftrightunsigned(-1, 28)", "15"}},
-    {"shiftrightunsigned", "(bigint x, int n) -> bigint", .kernel = shift_right_unsigned},
+    {"shiftrightunsigned", "(bigint x, int n) -> bigint", .kernel = shift, .mode = SHIFT_RIGHT_UNSIGNED},
 };
 
 const FunctionGroup arithmetic_functions = FUNCTION_GROUP("Arithmetic", ROWS);

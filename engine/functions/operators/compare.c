@@ -3,7 +3,6 @@
 #include "base/types/decimal.h"
 #include "engine/functions/builtins.h"
 #include "engine/functions/cast.h"
-#include "engine/functions/kernel.h"
 #include "engine/functions/nested/value_set.h"
 #include "engine/functions/operators/exact_text.h"
 #include "engine/functions/resolve.h"
@@ -110,6 +109,8 @@ static Error *bind_comparison(Binding *binding) {
 
 /* The six comparisons are two loops, with the operands swapped or the answer negated. */
 
+enum { SWAPPED = 1, NEGATED = 2 };
+
 static ALWAYS_INLINE bool cell_less(Phys phys, const Vector *a, const Vector *b, size_t row) {
     switch (phys) {
     case PHYS_INT: return cell_int(a, row) < cell_int(b, row);
@@ -161,14 +162,16 @@ static bool suits_a_range(const Call *call) {
            vector_is_constant(call->args[1]);
 }
 
-static size_t select_equality(const Call *call, uint32_t *rows, bool negated) {
+static size_t select_equality(const Call *call, uint32_t *rows) {
+    const bool negated = call_mode(call) & NEGATED;
     if (suits_a_range(call)) return select_range(call, (ComparisonMode){.negated = negated}, rows);
     size_t count = 0;
     PHYS_SWITCH(call->args[0]->type->phys, compare_rows, call, (ComparisonMode){.negated = negated}, rows, &count);
     return count;
 }
 
-static size_t select_order(const Call *call, uint32_t *rows, bool swapped, bool negated) {
+static size_t select_order(const Call *call, uint32_t *rows) {
+    const bool swapped = call_mode(call) & SWAPPED, negated = call_mode(call) & NEGATED;
     if (suits_a_range(call)) return select_range(call, (ComparisonMode){true, swapped, negated}, rows);
     size_t count = 0;
     PHYS_SWITCH(call->args[0]->type->phys, compare_rows, call, ((ComparisonMode){true, swapped, negated}), rows,
@@ -176,32 +179,8 @@ static size_t select_order(const Call *call, uint32_t *rows, bool swapped, bool 
     return count;
 }
 
-static size_t equal(const Call *call, uint32_t *rows) {
-    return select_equality(call, rows, false);
-}
-
-static size_t not_equal(const Call *call, uint32_t *rows) {
-    return select_equality(call, rows, true);
-}
-
-static size_t less(const Call *call, uint32_t *rows) {
-    return select_order(call, rows, false, false);
-}
-
-static size_t greater(const Call *call, uint32_t *rows) {
-    return select_order(call, rows, true, false);
-}
-
-static size_t less_or_equal(const Call *call, uint32_t *rows) {
-    return select_order(call, rows, true, true);
-}
-
-static size_t greater_or_equal(const Call *call, uint32_t *rows) {
-    return select_order(call, rows, false, true);
-}
-
 static size_t not_distinct(const Call *call, uint32_t *rows) {
-    if (!call->args[0]->has_nulls && !call->args[1]->has_nulls) return equal(call, rows);
+    if (!call->args[0]->has_nulls && !call->args[1]->has_nulls) return select_equality(call, rows);
     size_t count = 0;
     compare_rows(PHYS_LIST, call, (ComparisonMode){0}, rows, &count);
     return count;
@@ -211,21 +190,21 @@ static size_t not_distinct(const Call *call, uint32_t *rows) {
 #define PRIMITIVE_PAIR "(primitive a, primitive b) -> boolean"
 
 static const Function ROWS[] = {
-    {"=", ANY_PAIR, .aliases = "==", .id = FN_EQUAL, .bind = bind_comparison, .select = equal,
+    {"=", ANY_PAIR, .aliases = "==", .id = FN_EQUAL, .bind = bind_comparison, .select = select_equality,
      .help = "Whether a equals b. A string is compared with a number as a number.", .example = {"'1.0' = 1", "true"}},
-    {"<>", ANY_PAIR, .aliases = "!=", .id = FN_NOT_EQUAL, .bind = bind_comparison, .select = not_equal,
-     .help = "Whether a differs from b.", .example = {"1 <> 2", "true"}},
+    {"<>", ANY_PAIR, .aliases = "!=", .id = FN_NOT_EQUAL, .bind = bind_comparison, .select = select_equality,
+     .mode = NEGATED, .help = "Whether a differs from b.", .example = {"1 <> 2", "true"}},
     {"<=>", ANY_PAIR, .aliases = "is_not_distinct_from", .id = FN_NOT_DISTINCT, .flags = FUNCTION_TAKES_NULLS,
      .bind = bind_comparison, .select = not_distinct,
      .help = "As =, but NULL equals NULL and nothing else. Also written IS NOT DISTINCT FROM.",
      .example = {"NULL <=> NULL", "true"}},
-    {"<", PRIMITIVE_PAIR, .id = FN_LESS, .bind = bind_comparison, .select = less,
+    {"<", PRIMITIVE_PAIR, .id = FN_LESS, .bind = bind_comparison, .select = select_order,
      .help = "Whether a is less than b. Strings are ordered by their bytes.", .example = {"'Z' < 'a'", "true"}},
-    {"<=", PRIMITIVE_PAIR, .id = FN_LESS_EQUAL, .bind = bind_comparison, .select = less_or_equal,
-     .help = "Whether a is at most b.", .example = {"2 <= 2", "true"}},
-    {">", PRIMITIVE_PAIR, .id = FN_GREATER, .bind = bind_comparison, .select = greater,
+    {"<=", PRIMITIVE_PAIR, .id = FN_LESS_EQUAL, .bind = bind_comparison, .select = select_order,
+     .mode = SWAPPED | NEGATED, .help = "Whether a is at most b.", .example = {"2 <= 2", "true"}},
+    {">", PRIMITIVE_PAIR, .id = FN_GREATER, .bind = bind_comparison, .select = select_order, .mode = SWAPPED,
      .help = "Whether a is greater than b.", .example = {"'10' > '9'", "false"}},
-    {">=", PRIMITIVE_PAIR, .id = FN_GREATER_EQUAL, .bind = bind_comparison, .select = greater_or_equal,
+    {">=", PRIMITIVE_PAIR, .id = FN_GREATER_EQUAL, .bind = bind_comparison, .select = select_order, .mode = NEGATED,
      .help = "Whether a is at least b.", .example = {"'10' >= 9", "true"}},
     {"clamp_decimal", "(numeric x, const int scale) -> decimal", .flags = FUNCTION_HIDDEN, .bind = bind_clamp_decimal,
      .kernel = clamp_decimal},

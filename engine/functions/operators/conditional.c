@@ -2,7 +2,6 @@
 #include "base/limits.h"
 #include "engine/functions/builtins.h"
 #include "engine/functions/fold.h"
-#include "engine/functions/kernel.h"
 #include "engine/functions/resolve.h"
 
 static bool is_condition(ExprKind kind, size_t arg, size_t count) {
@@ -70,24 +69,9 @@ Error *resolve_simple_case(Context *context, Span span, const Expr *operand, Exp
     return resolve_special(context, span, EXPR_CASE, args, out);
 }
 
-static Error *replace_by_special(Binding *binding, ExprKind kind) {
+static Error *bind_special(Binding *binding) {
+    ExprKind kind = binding->call->function->mode;
     return resolve_special(binding->context, binding->call->span, kind, binding->call->args, &binding->replacement);
-}
-
-static Error *bind_and(Binding *binding) {
-    return replace_by_special(binding, EXPR_AND);
-}
-
-static Error *bind_or(Binding *binding) {
-    return replace_by_special(binding, EXPR_OR);
-}
-
-static Error *bind_when(Binding *binding) {
-    return replace_by_special(binding, EXPR_CASE);
-}
-
-static Error *bind_coalesce(Binding *binding) {
-    return replace_by_special(binding, EXPR_COALESCE);
 }
 
 static Error *bind_case(Binding *binding) {
@@ -116,45 +100,38 @@ static Error *bind_extreme(Binding *binding) {
     return binding_unify(binding, COMMON_FOR_VALUE, 0, 1, &binding->call->type);
 }
 
-static Error *extreme(Call *call, int sign) {
+/* The mode is the sign of comparing a better value with the best so far. */
+static Error *extreme(Call *call) {
     FOR_EACH_ROW (row, call->rows) {
         const Vector *best = call->args[0];
         for (size_t i = 1; i < call->arg_count; i++)
-            if (cell_compare(call->args[i], row, best, row) * sign > 0) best = call->args[i];
+            if (cell_compare(call->args[i], row, best, row) * call_mode(call) > 0) best = call->args[i];
         cell_copy(call->scratch, call->out, row, best, row);
     }
     return NULL;
 }
 
-static Error *greatest(Call *call) {
-    return extreme(call, 1);
-}
-
-static Error *least(Call *call) {
-    return extreme(call, -1);
-}
-
 static const Function ROWS[] = {
-    {"and", "(any a, any b...) -> boolean", .bind = bind_and,
+    {"and", "(any a, any b...) -> boolean", .bind = bind_special, .mode = EXPR_AND,
      .help = "False if an operand is false, else NULL if one is NULL, else true.",
      .example = {"NULL AND false", "false"}},
-    {"or", "(any a, any b...) -> boolean", .bind = bind_or,
+    {"or", "(any a, any b...) -> boolean", .bind = bind_special, .mode = EXPR_OR,
      .help = "True if an operand is true, else NULL if one is NULL, else false.", .example = {"NULL OR true", "true"}},
-    {"if", "(boolean test, any yes, any no) -> any", .bind = bind_when,
+    {"if", "(boolean test, any yes, any no) -> any", .bind = bind_special, .mode = EXPR_CASE,
      .help = "yes if the test is true; no if it is false or NULL.", .example = {"if(1 > 2, 'a', 'b')", "b"}},
-    {"when", "(boolean test, any result, [any more...]) -> any", .bind = bind_when,
+    {"when", "(boolean test, any result, [any more...]) -> any", .bind = bind_special, .mode = EXPR_CASE,
      .help = "The result after the first test that is true, else that after ELSE, else NULL.",
      .example = {"CASE WHEN 1 > 2 THEN 'a' WHEN 2 > 1 THEN 'b' END", "b"}},
     {"case", "(any x, any value, any result, [any more...]) -> any", .bind = bind_case,
      .help = "The result after the first value that equals x, else that after ELSE, else NULL.",
      .example = {"CASE 3 WHEN 1 THEN 'a' ELSE 'z' END", "z"}},
-    {"coalesce", "(T x...) -> T", .aliases = "nvl", .bind = bind_coalesce,
+    {"coalesce", "(T x...) -> T", .aliases = "nvl", .bind = bind_special, .mode = EXPR_COALESCE,
      .help = "The first argument that is not NULL.", .example = {"coalesce(NULL, 2, 3)", "2"}},
     {"nullif", "(any a, any b) -> any", .bind = bind_nullif, .help = "NULL if a equals b, else a.",
      .example = {"nullif(0, 0)", "NULL"}},
-    {"greatest", "(primitive a, primitive b...) -> primitive", .bind = bind_extreme, .kernel = greatest,
+    {"greatest", "(primitive a, primitive b...) -> primitive", .bind = bind_extreme, .kernel = extreme, .mode = 1,
      .help = "The largest argument; NULL if any is NULL.", .example = {"greatest(1, 7, 3)", "7"}},
-    {"least", "(primitive a, primitive b...) -> primitive", .bind = bind_extreme, .kernel = least,
+    {"least", "(primitive a, primitive b...) -> primitive", .bind = bind_extreme, .kernel = extreme, .mode = -1,
      .help = "The smallest argument; NULL if any is NULL.", .example = {"least('b', 'a')", "a"}},
 };
 

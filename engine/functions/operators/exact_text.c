@@ -3,6 +3,7 @@
 #include "base/types/decimal.h"
 #include "engine/functions/coerce.h"
 #include "engine/functions/fold.h"
+#include "engine/functions/kernel.h"
 
 #include <math.h>
 
@@ -42,7 +43,7 @@ static bool round_text(Str text, const Type *type, ExactTextRounding rounding, I
 }
 
 static Error *exact_text(Call *call) {
-    ExactTextRounding rounding = *(const ExactTextRounding *)call->expr->function->variant;
+    ExactTextRounding rounding = call_mode(call);
     FOR_EACH_ROW (row, call->rows) {
         Int128 value = 0;
         if (!round_text(cell_str(call->args[0], row), call->out->type, rounding, &value)) cell_set_null(call->out, row);
@@ -51,8 +52,7 @@ static Error *exact_text(Call *call) {
     return NULL;
 }
 
-#define ROUNDED(name, rounding)                                                                                        \
-    [rounding] = {name, "(text s) -> decimal", .kernel = exact_text, .variant = &(ExactTextRounding){rounding}}
+#define ROUNDED(name, rounding) [rounding] = {name, "(text s) -> decimal", .kernel = exact_text, .mode = rounding}
 
 static const Function ROWS[] = {
     ROUNDED("exact_number", EXACT_TEXT_EQUAL),

@@ -1,6 +1,5 @@
 /* bucket_hashes.c: the bucket hashes as functions. */
 #include "engine/functions/builtins.h"
-#include "engine/functions/kernel.h"
 #include "storage/metadata/bucket_hash.h"
 
 /* Of the arguments from `first` on. */
@@ -11,7 +10,7 @@ static int32_t *hashes_of(const Call *call, int version, size_t first) {
 }
 
 static Error *hash(Call *call) {
-    const int32_t *hashes = hashes_of(call, *(const int *)call->expr->function->variant, 0);
+    const int32_t *hashes = hashes_of(call, call_mode(call), 0);
     FOR_EACH_ROW (row, call->rows) call->out->ints[row] = hashes[row];
     return NULL;
 }
@@ -24,10 +23,10 @@ static Error *bucket_of(Call *call) {
 }
 
 static const Function ROWS[] = {
-    {"hash", "([any key...]) -> int", .flags = FUNCTION_TAKES_NULLS, .kernel = hash, .variant = &(int){1},
+    {"hash", "([any key...]) -> int", .flags = FUNCTION_TAKES_NULLS, .kernel = hash, .mode = 1,
      .help = "The hash of bucketing version 1. Of n buckets, a row goes to (hash & 2147483647) % n.",
      .example = {"hash(77)", "77"}},
-    {"murmur_hash", "([any key...]) -> int", .flags = FUNCTION_TAKES_NULLS, .kernel = hash, .variant = &(int){2},
+    {"murmur_hash", "([any key...]) -> int", .flags = FUNCTION_TAKES_NULLS, .kernel = hash, .mode = 2,
      .help = "The hash of bucketing version 2.", .example = {"murmur_hash('é')", "-527561221"}},
     {"bucket_of", "(const int version, const int n, [any key...]) -> int", .id = FN_BUCKET_OF,
      .flags = FUNCTION_TAKES_NULLS | FUNCTION_HIDDEN, .kernel = bucket_of},

@@ -1,6 +1,5 @@
 /* session.c: functions about the session, and checks that stop a statement. */
 #include "engine/functions/builtins.h"
-#include "engine/functions/kernel.h"
 
 #include <unistd.h>
 

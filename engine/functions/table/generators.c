@@ -1,8 +1,6 @@
 /* generators.c: the table functions. Each gives, for an input row, an array of structs: the rows that it generates. */
 #include "base/limits.h"
 #include "engine/functions/builtins.h"
-#include "engine/functions/coerce.h"
-#include "engine/functions/kernel.h"
 #include "engine/functions/text/json_path.h"
 #include "engine/functions/text/url.h"
 
@@ -25,7 +23,8 @@ static Vector **columns_of(const Call *call) {
 
 /* explode, posexplode and inline. */
 
-static Error *bind_items(Binding *binding, size_t with_position) {
+static Error *bind_items(Binding *binding) {
+    size_t with_position = binding->call->function->mode;
     const Type *type = binding_type(binding, 0);
     if (type->phys != PHYS_LIST) return binding_mismatch(binding, 0, "an array or a map");
     bool is_map = type->kind == TYPE_MAP;
@@ -37,14 +36,6 @@ static Error *bind_items(Binding *binding, size_t with_position) {
     const Type *types[] = {type_of(TYPE_INT), type->children[0], type->children[is_map]};
     set_columns(binding, with_position + type->child_count, names + !with_position, types + !with_position);
     return NULL;
-}
-
-static Error *bind_explode(Binding *binding) {
-    return bind_items(binding, false);
-}
-
-static Error *bind_posexplode(Binding *binding) {
-    return bind_items(binding, true);
 }
 
 static Error *bind_inline(Binding *binding) {
@@ -148,10 +139,20 @@ static Error *bind_stack(Binding *binding) {
     return NULL;
 }
 
+/* Gives a row `count` generated rows, of which *first is the first. */
+static Error *add_rows(Call *call, size_t row, size_t count, size_t *first) {
+    if (count > LIMIT_ARRAY_ITEMS - call->out->item_count)
+        return error_at(ERROR_LIMIT, call->expr->span, "%s would make more than %zu rows at once",
+                        call->expr->function->name, LIMIT_ARRAY_ITEMS);
+    *first = vector_add_items(call->scratch, call->out, row, count);
+    return NULL;
+}
+
 static Error *stack(Call *call) {
     size_t height = (size_t)cell_int(call->args[0], 0), width = call->out->children[0]->type->child_count;
     FOR_EACH_ROW (row, call->rows) {
-        size_t first = vector_add_items(call->scratch, call->out, row, height);
+        size_t first = 0;
+        TRY(add_rows(call, row, height, &first));
         for (size_t i = 0; i < height * width; i++) {
             Vector *column = columns_of(call)[i % width];
             if (i + 1 < call->arg_count)
@@ -179,10 +180,8 @@ static Error *bind_replicate_rows(Binding *binding) {
 static Error *replicate_rows(Call *call) {
     FOR_EACH_ROW (row, call->rows) {
         size_t count = cell_is_null(call->args[0], row) ? 0 : (size_t)MAX_OF(cell_int(call->args[0], row), 0);
-        if (count > LIMIT_ARRAY_ITEMS - call->out->item_count)
-            return error_at(ERROR_LIMIT, call->expr->span, "replicate_rows would make more than %zu rows at once",
-                            LIMIT_ARRAY_ITEMS);
-        size_t first = vector_add_items(call->scratch, call->out, row, count);
+        size_t first = 0;
+        TRY(add_rows(call, row, count, &first));
         for (size_t i = 0; i < call->arg_count; i++)
             for (size_t k = 0; k < count; k++)
                 cell_copy(call->scratch, columns_of(call)[i], first + k, call->args[i], row);
@@ -242,11 +241,11 @@ static Error *parse_url_tuple(Call *call) {
 enum { TABLE_OF_NULLS = FUNCTION_TABLE | FUNCTION_TAKES_NULLS };
 
 static const Function ROWS[] = {
-    {"explode", "(any items) -> array", .flags = FUNCTION_TABLE, .bind = bind_explode, .kernel = explode,
+    {"explode", "(any items) -> array", .flags = FUNCTION_TABLE, .bind = bind_items, .kernel = explode,
      .help = "A row for each item of an array (col), or each entry of a map (key, value).",
      .example = {"SELECT explode(map('a', 1))", "a\t1"}},
-    {"posexplode", "(any items) -> array", .flags = FUNCTION_TABLE, .bind = bind_posexplode, .kernel = posexplode,
-     .help = "As explode, with the position from 0 first (pos, val).",
+    {"posexplode", "(any items) -> array", .flags = FUNCTION_TABLE, .bind = bind_items, .mode = true,
+     .kernel = posexplode, .help = "As explode, with the position from 0 first (pos, val).",
      .example = {"SELECT posexplode(array('a'))", "0\ta"}},
     {"inline", "(array structs) -> array", .flags = FUNCTION_TABLE, .bind = bind_inline, .kernel = inline_structs,
      .help = "A row for each struct of an array, with a column for each field.",

@@ -128,7 +128,8 @@ Error *bind_padded_char(Binding *binding) {
     return resolve_builtin(binding->context, (*text)->span, "rpad", args, text);
 }
 
-static Error *pad(Call *call, size_t row, Buffer *out, bool on_left) {
+static Error *pad(Call *call, size_t row, Buffer *out) {
+    bool on_left = call_mode(call);
     int64_t length = cell_int(call->args[1], row);
     if (length < 0) return string_set_null(call, row);
     Str text = utf8_prefix(arg_str(call, 0, row), (size_t)length), filler = arg_str(call, 2, row);
@@ -142,16 +143,7 @@ static Error *pad(Call *call, size_t row, Buffer *out, bool on_left) {
     if (on_left) string_add(out, text);
     return NULL;
 }
-
-static Error *lpad(Call *call, size_t row, Buffer *out) {
-    return pad(call, row, out, true);
-}
-STRING_KERNEL(lpad)
-
-static Error *rpad(Call *call, size_t row, Buffer *out) {
-    return pad(call, row, out, false);
-}
-STRING_KERNEL(rpad)
+STRING_KERNEL(pad)
 
 static Error *add_replaced(Call *call, Buffer *out, Str text, Str old, Str new) {
     size_t from = 0, start = out->len;
@@ -254,11 +246,11 @@ static const Function ROWS[] = {
     {"space", "(int n) -> string", .flags = FUNCTION_CAN_FAIL, .kernel = space_kernel, .help = "n spaces.",
      .example = {"concat('a', space(2), 'b')", "a  b"}},
     {"lpad", "(primitive s, primitive len, primitive pad) -> string", .flags = FUNCTION_LATER_ARGS_CAN_FAIL,
-     .bind = bind_pad, .kernel = lpad_kernel, .help = "Pads s on the left, or cuts it, to len characters.",
+     .bind = bind_pad, .kernel = pad_kernel, .mode = true, .help = "Pads s on the left, or cuts it, to len characters.",
      .example = {"lpad('7', 3, '0')", "007"}},
     {"rpad", "(primitive s, primitive len, primitive pad) -> string", .flags = FUNCTION_LATER_ARGS_CAN_FAIL,
-     .bind = bind_pad, .kernel = rpad_kernel, .help = "Pads s on the right, or cuts it, to len characters.",
-     .example = {"rpad('a', 4, 'xy')", "axyx"}},
+     .bind = bind_pad, .kernel = pad_kernel, .mode = false,
+     .help = "Pads s on the right, or cuts it, to len characters.", .example = {"rpad('a', 4, 'xy')", "axyx"}},
     {"replace", "(string s, string old, string new) -> string", .kernel = replace_kernel,
      .help = "Replaces each occurrence of old in s.", .example = {"replace('a-b-c', '-', '+')", "a+b+c"}},
     {"translate", "(text s, text from, text to) -> string", .kernel = translate_kernel,

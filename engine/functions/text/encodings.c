@@ -18,15 +18,12 @@ static inline Error *add_in_base(Buffer *out, uint64_t value, unsigned base) {
     return NULL;
 }
 
-static Error *bin(Call *call, size_t row, Buffer *out) {
-    return add_in_base(out, (uint64_t)cell_int(call->args[0], row), 2);
+/* The mode is the base. As a constant, it needs no division. */
+static Error *print_bits(Call *call, size_t row, Buffer *out) {
+    uint64_t value = (uint64_t)cell_int(call->args[0], row);
+    return call_mode(call) == 2 ? add_in_base(out, value, 2) : add_in_base(out, value, 16);
 }
-STRING_KERNEL(bin)
-
-static Error *hex_number(Call *call, size_t row, Buffer *out) {
-    return add_in_base(out, (uint64_t)cell_int(call->args[0], row), 16);
-}
-STRING_KERNEL(hex_number)
+STRING_KERNEL(print_bits)
 
 /* Reads up to the first character that is not a digit, and stops at the largest value. */
 static uint64_t read_in_base(Str text, unsigned base) {
@@ -123,8 +120,9 @@ static Error *transcode(Call *call, size_t row, Buffer *out) {
 STRING_KERNEL(transcode)
 
 static const Function ROWS[] = {
-    {"bin", "(bigint n) -> string", .kernel = bin_kernel, .help = "n in base 2.", .example = {"bin(13)", "1101"}},
-    {"hex", "(bigint n) -> string", .kernel = hex_number_kernel,
+    {"bin", "(bigint n) -> string", .kernel = print_bits_kernel, .mode = 2, .help = "n in base 2.",
+     .example = {"bin(13)", "1101"}},
+    {"hex", "(bigint n) -> string", .kernel = print_bits_kernel, .mode = 16,
      .help = "A number in base 16, or two such digits for each byte of a string.", .example = {"hex('Hi')", "4869"}},
     {"hex", "(string s) -> string", .kernel = hex_bytes_kernel},
     {"unhex", "(string digits) -> binary", .kernel = unhex_kernel,

@@ -3,7 +3,6 @@
 #include "base/types/convert.h"
 #include "engine/functions/argument_cache.h"
 #include "engine/functions/builtins.h"
-#include "engine/functions/kernel.h"
 #include "engine/functions/text/json_path.h"
 
 static Error *compile_path(const Call *call, Arena *arena, Str text, void **out) {

@@ -84,8 +84,9 @@ static ALWAYS_INLINE Error *match(Call *call, const LikePattern *pattern, Str te
     }
 }
 
-/* The first pattern that fits decides ANY, and the first that does not decides ALL. */
-static Error *like_several(Call *call, bool any) {
+/* The first pattern that fits decides ANY, and the first that does not decides ALL, whose mode is true. */
+static Error *like_several(Call *call) {
+    const bool any = !call_mode(call);
     const Vector texts = *call->args[0];
     FOR_EACH_ROW (row, call->rows) {
         bool fits = !any;
@@ -102,7 +103,7 @@ static Error *like_several(Call *call, bool any) {
 
 /* With one pattern for all rows, a loop with no branch first drops those that lack its ending. */
 static Error *like(Call *call) {
-    if (!vector_is_constant(call->args[1])) return like_several(call, true);
+    if (!vector_is_constant(call->args[1])) return like_several(call);
     void *pattern;
     TRY(argument_compiled(call, 1, 0, STR(""), compile_like, &pattern));
 
@@ -159,23 +160,15 @@ static Error *bind_like(Binding *binding) {
     return NULL;
 }
 
-static Error *like_any(Call *call) {
-    return like_several(call, true);
-}
-
-static Error *like_all(Call *call) {
-    return like_several(call, false);
-}
-
 static const Function ROWS[] = {
     {"like", "(string s, string pattern) -> boolean", .id = FN_LIKE, .bind = bind_like, .kernel = like,
      .help = "s LIKE pattern: whether all of s fits, where % is any run of characters and _ any one. \\% and \\_ are "
              "those characters themselves.",
      .example = {"'hivelet' LIKE 'h_ve%'", "true"}},
-    {"likeany", "(text s, text pattern...) -> boolean", .kernel = like_any,
+    {"likeany", "(text s, text pattern...) -> boolean", .kernel = like_several,
      .help = "s LIKE ANY (pattern, ...): whether s fits one of the patterns. NULL if any pattern is NULL.",
      .example = {"'abc' LIKE ANY ('x%', '%c')", "true"}},
-    {"likeall", "(text s, text pattern...) -> boolean", .kernel = like_all,
+    {"likeall", "(text s, text pattern...) -> boolean", .kernel = like_several, .mode = true,
      .help = "s LIKE ALL (pattern, ...): whether s fits every pattern.",
      .example = {"'abc' LIKE ALL ('x%', '%c')", "false"}},
 };

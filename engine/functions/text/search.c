@@ -72,7 +72,8 @@ static int64_t place_in_list(Str wanted, Str list) {
 }
 
 static Error *find_in_set(Call *call) {
-    return map_strs_to_int(call, place_in_list);
+    FOR_EACH_ROW (row, call->rows) call->out->ints[row] = place_in_list(arg_str(call, 0, row), arg_str(call, 1, row));
+    return NULL;
 }
 
 /* Hive converts nothing here: a value of another kind of type is simply not equal. */

@@ -79,7 +79,10 @@ static Error *trim_characters(Call *call, bool left, bool right) {
     return NULL;
 }
 
-static ALWAYS_INLINE Error *trim_sides(Call *call, bool left, bool right) {
+enum { TRIM_LEFT = 1, TRIM_RIGHT = 2 };
+
+static Error *trim(Call *call) {
+    const bool left = call_mode(call) & TRIM_LEFT, right = call_mode(call) & TRIM_RIGHT;
     if (call->arg_count > 1) return trim_characters(call, left, right);
     const Vector texts = *call->args[0];
     Str *results = call->out->strs;
@@ -90,18 +93,6 @@ static ALWAYS_INLINE Error *trim_sides(Call *call, bool left, bool right) {
         results[row] = text;
     }
     return NULL;
-}
-
-static Error *trim(Call *call) {
-    return trim_sides(call, true, true);
-}
-
-static Error *ltrim(Call *call) {
-    return trim_sides(call, true, false);
-}
-
-static Error *rtrim(Call *call) {
-    return trim_sides(call, false, true);
 }
 
 static Error *bind_elt(Binding *binding) {
@@ -139,12 +130,12 @@ static const Function ROWS[] = {
      .help = "What precedes the nth delimiter; or, if n is negative, what follows the first character of the nth from "
              "the end.",
      .example = {"substring_index('www.example.org', '.', -2)", "example.org"}},
-    {"trim", "(string s, [string characters]) -> string", .kernel = trim,
+    {"trim", "(string s, [string characters]) -> string", .kernel = trim, .mode = TRIM_LEFT | TRIM_RIGHT,
      .help = "Removes spaces, or the given characters, from both ends. Also written TRIM(BOTH characters FROM s).",
      .example = {"trim('xyhixy', 'yx')", "hi"}},
-    {"ltrim", "(string s, [string characters]) -> string", .kernel = ltrim,
+    {"ltrim", "(string s, [string characters]) -> string", .kernel = trim, .mode = TRIM_LEFT,
      .help = "Removes spaces, or the given characters, from the start.", .example = {"ltrim('007', '0')", "7"}},
-    {"rtrim", "(string s, [string characters]) -> string", .kernel = rtrim,
+    {"rtrim", "(string s, [string characters]) -> string", .kernel = trim, .mode = TRIM_RIGHT,
      .help = "Removes spaces, or the given characters, from the end.", .example = {"rtrim('1.500', '0')", "1.5"}},
     {"elt", "(primitive n, primitive s...) -> string", .flags = FUNCTION_TAKES_NULLS, .bind = bind_elt, .kernel = elt,
      .help = "The nth of the strings, counted from 1.", .example = {"elt(2, 'a', 'b')", "b"}},

@@ -9,9 +9,15 @@ static ALWAYS_INLINE Int128 add_times(Int128 a, Int128 b, int sign) {
     return timestamp_normalize((int64_t)seconds, timestamp_nanos(a) + sign * timestamp_nanos(b));
 }
 
-/* The second operand is months or a span of time; the first is anything that it can be added to. */
-static ALWAYS_INLINE Error *add_signed(Call *call, const Vector *a, const Vector *b, int sign) {
+/* Also subtracts, and negates by subtracting from zero. b is months or a span of time, and a is anything that it can
+ * be added to. */
+static Error *add(Call *call) {
     Vector *out = call->out;
+    const int sign = expr_calls(call->expr, FN_ADD) ? 1 : -1;
+    const bool reversed = sign > 0 && type_is_time(call->args[1]->type);
+    const Vector *a = call->arg_count > 1 ? call->args[reversed] : vector_constant_int(call->scratch, out->type, 0);
+    const Vector *b = call->args[call->arg_count - 1 - reversed];
+
     FOR_EACH_ROW (row, call->rows) {
         if (b->type->phys == PHYS_INT128) {
             out->int128s[row] = add_times(cell_int128(a, row), cell_int128(b, row), sign);
@@ -26,22 +32,6 @@ static ALWAYS_INLINE Error *add_signed(Call *call, const Vector *a, const Vector
                                                                   : cell_int(a, row) + months);
     }
     return NULL;
-}
-
-static Error *add(Call *call) {
-    return add_signed(call, call->args[0], call->args[1], 1);
-}
-
-static Error *add_reversed(Call *call) {
-    return add_signed(call, call->args[1], call->args[0], 1);
-}
-
-static Error *subtract(Call *call) {
-    return add_signed(call, call->args[0], call->args[1], -1);
-}
-
-static Error *negate(Call *call) {
-    return add_signed(call, vector_constant_int(call->scratch, call->out->type, 0), call->args[0], -1);
 }
 
 typedef struct {
@@ -110,17 +100,17 @@ static const Function ROWS[] = {
     {"+", "(date a, " MONTHS " b) -> date", .id = FN_ADD, .kernel = add},
     {"+", "(timestamp a, " MONTHS " b) -> timestamp", .id = FN_ADD, .kernel = add},
     {"+", "(timestamp a, " SPAN " b) -> timestamp", .id = FN_ADD, .kernel = add},
-    {"+", "(" MONTHS " a, date b) -> date", .id = FN_ADD, .kernel = add_reversed},
-    {"+", "(" MONTHS " a, timestamp b) -> timestamp", .id = FN_ADD, .kernel = add_reversed},
-    {"+", "(" SPAN " a, timestamp b) -> timestamp", .id = FN_ADD, .kernel = add_reversed},
-    {"-", "(" MONTHS " a, " MONTHS " b) -> " MONTHS, .id = FN_SUBTRACT, .kernel = subtract},
-    {"-", "(" SPAN " a, " SPAN " b) -> " SPAN, .id = FN_SUBTRACT, .kernel = subtract},
-    {"-", "(timestamp a, timestamp b) -> " SPAN, .id = FN_SUBTRACT, .kernel = subtract},
-    {"-", "(date a, " MONTHS " b) -> date", .id = FN_SUBTRACT, .kernel = subtract},
-    {"-", "(timestamp a, " MONTHS " b) -> timestamp", .id = FN_SUBTRACT, .kernel = subtract},
-    {"-", "(timestamp a, " SPAN " b) -> timestamp", .id = FN_SUBTRACT, .kernel = subtract},
-    {"negative", "(" MONTHS " a) -> " MONTHS, .id = FN_NEGATE, .kernel = negate},
-    {"negative", "(" SPAN " a) -> " SPAN, .id = FN_NEGATE, .kernel = negate},
+    {"+", "(" MONTHS " a, date b) -> date", .id = FN_ADD, .kernel = add},
+    {"+", "(" MONTHS " a, timestamp b) -> timestamp", .id = FN_ADD, .kernel = add},
+    {"+", "(" SPAN " a, timestamp b) -> timestamp", .id = FN_ADD, .kernel = add},
+    {"-", "(" MONTHS " a, " MONTHS " b) -> " MONTHS, .id = FN_SUBTRACT, .kernel = add},
+    {"-", "(" SPAN " a, " SPAN " b) -> " SPAN, .id = FN_SUBTRACT, .kernel = add},
+    {"-", "(timestamp a, timestamp b) -> " SPAN, .id = FN_SUBTRACT, .kernel = add},
+    {"-", "(date a, " MONTHS " b) -> date", .id = FN_SUBTRACT, .kernel = add},
+    {"-", "(timestamp a, " MONTHS " b) -> timestamp", .id = FN_SUBTRACT, .kernel = add},
+    {"-", "(timestamp a, " SPAN " b) -> timestamp", .id = FN_SUBTRACT, .kernel = add},
+    {"negative", "(" MONTHS " a) -> " MONTHS, .id = FN_NEGATE, .kernel = add},
+    {"negative", "(" SPAN " a) -> " SPAN, .id = FN_NEGATE, .kernel = add},
     {"positive", "(" MONTHS " a) -> " MONTHS, .bind = binding_pass_through},
     {"positive", "(" SPAN " a) -> " SPAN, .bind = binding_pass_through},
 };

@@ -70,28 +70,27 @@ static Error *bind_present(Binding *binding) {
     return NULL;
 }
 
-static const Zone *session_zone(const Call *call) {
-    return ((const SessionTime *)call->expr->prepared)->zone;
+static const SessionTime *session_of(const Call *call) {
+    return call->expr->prepared;
 }
 
 static Error *compile_pattern(const Call *call, Arena *arena, Str text, void **out) {
     TRY(argument_check_pattern(call, text));
-    return time_pattern_compile(arena, text, ((const SessionTime *)call->expr->prepared)->style,
-                                (const TimePattern **)out);
+    return time_pattern_compile(arena, text, session_of(call)->style, (const TimePattern **)out);
 }
 
 /* Adds an instant as the session's clocks show it, by the pattern in the second argument. */
 static Error *add_formatted(Call *call, size_t row, Buffer *out, int64_t utc, int64_t nanos) {
     void *pattern;
     TRY(argument_compiled(call, 1, row, USUAL_PATTERN, compile_pattern, &pattern));
-    const Zone *zone = session_zone(call);
+    const Zone *zone = session_of(call)->zone;
     time_pattern_format(pattern, out, timestamp_make(zone_to_local(zone, utc), nanos), zone, utc);
     return NULL;
 }
 
 static Error *date_format(Call *call, size_t row, Buffer *out) {
     Int128 time = cell_int128(call->args[0], row);
-    return add_formatted(call, row, out, zone_to_utc(session_zone(call), timestamp_seconds(time)),
+    return add_formatted(call, row, out, zone_to_utc(session_of(call)->zone, timestamp_seconds(time)),
                          timestamp_nanos(time));
 }
 
@@ -113,7 +112,7 @@ static const int64_t *local_times(const Call *call) {
     FOR_EACH_ROW (row, call->rows)
         *next++ = is_timestamp ? timestamp_seconds(cell_int128(&in, row)) : cell_int(&in, row);
 
-    const Zone *zone = session_zone(call);
+    const Zone *zone = session_of(call)->zone;
     if (zone_is_utc(zone)) return times;
     for (int64_t *time = times; time < next; time++)
         if (is_in_java_range(*time)) *time = zone_to_local(zone, is_timestamp ? zone_to_utc(zone, *time) : *time);
@@ -142,7 +141,7 @@ static Error *format_times(Call *call) {
 
 static Error *timestamp_to_unix(Call *call) {
     FOR_EACH_ROW (row, call->rows)
-        call->out->ints[row] = zone_to_utc(session_zone(call), timestamp_seconds(cell_int128(call->args[0], row)));
+        call->out->ints[row] = zone_to_utc(session_of(call)->zone, timestamp_seconds(cell_int128(call->args[0], row)));
     return NULL;
 }
 
@@ -150,7 +149,7 @@ static Error *session_to_utc(Call *call) {
     FOR_EACH_ROW (row, call->rows) {
         Int128 time = cell_int128(call->args[0], row);
         call->out->int128s[row] =
-            timestamp_make(zone_to_utc(session_zone(call), timestamp_seconds(time)), timestamp_nanos(time));
+            timestamp_make(zone_to_utc(session_of(call)->zone, timestamp_seconds(time)), timestamp_nanos(time));
     }
     return NULL;
 }
@@ -164,7 +163,7 @@ static Error *find_written_zone(const Call *call, Arena *arena, Str text, void *
 /* Leaves has_date false if the text does not parse. */
 static Error *parse_row(Call *call, size_t row, ParsedTime *out) {
     Str text = arg_str(call, 0, row);
-    if (call->arg_count == 1 && ((const SessionTime *)call->expr->prepared)->style != TIME_SIMPLE) {
+    if (call->arg_count == 1 && session_of(call)->style != TIME_SIMPLE) {
         out->has_date = timestamp_parse(text, &out->local);
         return NULL;
     }
@@ -175,10 +174,10 @@ static Error *parse_row(Call *call, size_t row, ParsedTime *out) {
 }
 
 static Error *text_to_unix(Call *call) {
-    bool is_simple = ((const SessionTime *)call->expr->prepared)->style == TIME_SIMPLE;
+    bool is_simple = session_of(call)->style == TIME_SIMPLE;
     FOR_EACH_ROW (row, call->rows) {
         ParsedTime parsed = {0};
-        void *zone = (void *)session_zone(call);
+        void *zone = (void *)session_of(call)->zone;
         TRY(parse_row(call, row, &parsed));
         if (parsed.has_date && parsed.zone.len)
             TRY(argument_cache_lookup(call, 0, parsed.zone, find_written_zone, &zone));
