@@ -17,24 +17,6 @@ Error *session_find_table(Session *session, Arena *arena, Str database, Str name
     return catalog_find_table(session->warehouse, arena, database, name, out);
 }
 
-StrList session_database_names(Session *session, Arena *arena) {
-    StrList names = {0};
-    error_free(session_databases(session, arena, &names));
-    return names;
-}
-
-StrList session_table_names(Session *session, Arena *arena, Str database) {
-    StrList names = {0};
-    error_free(session_tables(session, arena, database, &names));
-    return names;
-}
-
-StrList session_column_names(Session *session, Arena *arena, Str database, Str name) {
-    Table *table = NULL;
-    error_free(session_find_table(session, arena, database, name, &table));
-    return table ? columns_names(arena, table_all_columns(arena, table)) : (StrList){0};
-}
-
 StrList session_partition_values(Session *session, Arena *arena, Str database, Str name, Str column) {
     Table *table = NULL;
     error_free(session_find_table(session, arena, database, name, &table));

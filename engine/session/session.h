@@ -104,11 +104,8 @@ MUST_USE Error *session_tables(Session *session, Arena *arena, Str database, Str
 /* NULL if there is no such table or view. */
 MUST_USE Error *session_find_table(Session *session, Arena *arena, Str database, Str name, Table **out);
 
-/* Names, for completion. What cannot be read is left out. */
-StrList session_database_names(Session *session, Arena *arena);
-StrList session_table_names(Session *session, Arena *arena, Str database);
-StrList session_column_names(Session *session, Arena *arena, Str database, Str name);
-/* The distinct values of a partition column; none for another column. */
+/* These two leave out what cannot be read. The first gives the distinct values of a partition column, and none for
+ * another column. */
 StrList session_partition_values(Session *session, Arena *arena, Str database, Str name, Str column);
 StrList session_function_names(Session *session, Arena *arena);
 

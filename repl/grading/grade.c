@@ -20,7 +20,6 @@
 #include "repl/testing/process_pool.h"
 #include "repl/testing/recorder.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -73,9 +72,7 @@ static Error *copy_tree(Arena *arena, Str from, Str to) {
     for (const FsEntry *entry = entries.at; entry < LIST_END(entries); entry++) {
         Str copy = path_join(arena, to, entry->name);
         TRY(entry->kind == FS_FOLDER ? copy_tree(arena, entry->path, copy) : fs_copy_file(entry->path.ptr, copy.ptr));
-        struct timespec time = {entry->modified / CLOCK_SECOND, entry->modified % CLOCK_SECOND};
-        if (utimensat(AT_FDCWD, copy.ptr, (struct timespec[]){time, time}, 0) != 0)
-            return error_system("cannot copy %s", entry->path.ptr);
+        fs_set_modified(copy.ptr, entry->modified);
     }
     return NULL;
 }
@@ -219,14 +216,13 @@ static const Script *find_answer(const Sheet *submission, Str label) {
     return NULL;
 }
 
-static void log_verdict(Arena *arena, FILE *log, Str feedback) {
+static void log_verdict(Arena *arena, int log, Str feedback) {
     Buffer line = {.arena = arena};
     terminal_escape(&line, feedback, false);
-    dprintf(fileno(log), "%c%.*s\n", feedback.len ? '-' : '+',
-            STR_ARG(terminal_prefix(buffer_str(&line), FEEDBACK_COLUMNS)));
+    dprintf(log, "%c%.*s\n", feedback.len ? '-' : '+', STR_ARG(terminal_prefix(buffer_str(&line), FEEDBACK_COLUMNS)));
 }
 
-static Error *answer_questions(const Grader *grader, size_t job, FILE *log, Runner *runner) {
+static Error *answer_questions(const Grader *grader, size_t job, int log, Runner *runner) {
     Arena *arena = grader->arena;
     size_t first = grader->submissions.at[job].feedback.count;
     Sheet submission = {0};
@@ -257,7 +253,7 @@ static Error *answer_questions(const Grader *grader, size_t job, FILE *log, Runn
     return NULL;
 }
 
-static bool grade_submission(void *context, size_t job, FILE *log) {
+static bool grade_submission(void *context, size_t job, int log) {
     const Grader *grader = context;
     Runner runner = {0};
     Error *error = answer_questions(grader, job, log, &runner);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <time.h>
@@ -20,10 +21,10 @@ static void *watch(void *context) {
     Watchdog *watchdog = context;
     for (struct rusage usage; getrusage(RUSAGE_SELF, &usage) == 0; clock_sleep(TICK_MILLIS * CLOCK_MILLISECOND)) {
         if ((size_t)usage.ru_maxrss * BYTES_IN_KIB > watchdog->memory)
-            dprintf(fileno(watchdog->log), "took more than %zu MiB of memory\n", watchdog->memory >> 20);
+            dprintf(watchdog->log, "took more than %zu MiB of memory\n", watchdog->memory >> 20);
         else if (cpu_clock() - watchdog->cpu_started > watchdog->cpu_time ||
                  (clock_monotonic() - watchdog->wall_started) / WALL_TIME_FACTOR > watchdog->cpu_time)
-            dprintf(fileno(watchdog->log), "took more than %d second(s)\n", (int)(watchdog->cpu_time / CLOCK_SECOND));
+            dprintf(watchdog->log, "took more than %d second(s)\n", (int)(watchdog->cpu_time / CLOCK_SECOND));
         else
             continue;
         break;

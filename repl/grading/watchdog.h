@@ -4,12 +4,10 @@
 
 #include "base/error.h"
 
-#include <stdio.h>
-
 typedef struct {
     int64_t cpu_time; /* for each piece of work. Marks must not depend on how busy the machine is. */
     size_t memory;
-    FILE *log; /* gets the reason, as a line */
+    int log; /* a descriptor, which gets the reason, as a line */
     _Atomic int64_t cpu_started, wall_started;
 } Watchdog;
 

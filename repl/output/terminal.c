@@ -105,11 +105,3 @@ void terminal_write_styled(FILE *stream, const char *style, Str text) {
 bool terminal_has_input(void) {
     return poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, 0) > 0;
 }
-
-Error *terminal_read_back(Arena *arena, FILE *file, Str *out) {
-    Buffer text = {.arena = arena};
-    rewind(file);
-    for (size_t got = 1; got; text.len += got) got = fread(buffer_reserve(&text, BUFSIZ), 1, BUFSIZ, file);
-    *out = buffer_str(&text);
-    return ferror(file) ? error_system("cannot read a temporary file") : NULL;
-}

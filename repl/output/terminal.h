@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/error.h"
 
 #include <stdio.h>
 
@@ -43,6 +42,3 @@ void terminal_write_styled(FILE *stream, const char *style, Str text);
 
 /* Whether keys are waiting to be read, as they are in the middle of a paste. */
 bool terminal_has_input(void);
-
-/* All that another process has written to a temporary file. */
-MUST_USE Error *terminal_read_back(Arena *arena, FILE *file, Str *out);

@@ -7,15 +7,12 @@
 #include "base/os/sandbox.h"
 #include "base/out_of_memory.h"
 #include "parser/command.h"
-#include "repl/output/terminal.h"
+#include "repl/output/capture.h"
 #include "repl/script/beeline.h"
 #include "repl/script/help.h"
 
+#include <stdio.h>
 #include <unistd.h>
-
-static void close_file(void *file) {
-    fclose(file);
-}
 
 /* As in Hive there is no shell: | and > are plain arguments. */
 static Error *run_program(Frontend *frontend, Arena *arena, Str command) {
@@ -24,16 +21,16 @@ static Error *run_program(Frontend *frontend, Arena *arena, Str command) {
     const char **argv = ARENA_ARRAY(arena, const char *, words.count + 1);
     for (size_t i = 0; i < words.count; i++) argv[i] = words.at[i].ptr;
 
-    FILE *output = frontend->captures_programs ? tmpfile() : stdout;
-    if (!output) return error_system("cannot make a temporary file");
-    if (output != stdout) arena_defer(arena, close_file, output);
+    File *output = NULL;
+    if (frontend->captures_programs) TRY(fs_open_unnamed(arena, NULL, &output));
 
     int status;
     fflush(stdout);
-    TRY(process_run(&(ProcessSpec){.arguments = argv, .output = fileno(output)}, &status));
-    if (output != stdout) {
+    TRY(process_run(&(ProcessSpec){.arguments = argv, .output = output ? output->descriptor : PROCESS_INHERIT},
+                    &status));
+    if (output) {
         Str text;
-        TRY(terminal_read_back(arena, output, &text));
+        TRY(capture_read(arena, output, &text));
         TRY(frontend->client.print(&frontend->client, text));
     }
     TRY(interrupt_check());

@@ -38,6 +38,26 @@ static void offer_all(CompletionState *state, Str prefix, StrList names, const c
     for (size_t i = 0; i < names.count; i++) offer(state, prefix, names.at[i], suffix);
 }
 
+/* In what follows, a name that cannot be read from the catalog is left out. */
+
+static void offer_databases(CompletionState *state, Str prefix, const char *suffix) {
+    StrList names = {0};
+    error_free(session_databases(state->session, state->arena, &names));
+    offer_all(state, prefix, names, suffix);
+}
+
+static StrList tables_of(const CompletionState *state, Str database) {
+    StrList names = {0};
+    error_free(session_tables(state->session, state->arena, database, &names));
+    return names;
+}
+
+static StrList columns_of(const CompletionState *state, const NameUse *use) {
+    Table *table = NULL;
+    error_free(session_find_table(state->session, state->arena, use->database, use->name, &table));
+    return table ? columns_names(state->arena, table_all_columns(state->arena, table)) : (StrList){0};
+}
+
 /* In the case that is being typed. */
 static void offer_keyword(CompletionState *state, Str keyword) {
     Str model = state->word.len ? state->word : scanned_word(&state->before, 0);
@@ -75,8 +95,7 @@ static NameUseList tables_in_reach(const CompletionState *state) {
     Str current = session_database(state->session);
     for (NameUse *use = named.at; use < LIST_END(named) && tables.count < MOST_TABLES; use++) {
         if (use->database.len == 0) use->database = current;
-        if (use->is_function || !session_column_names(state->session, state->arena, use->database, use->name).count)
-            continue;
+        if (use->is_function || !columns_of(state, use).count) continue;
         Str alias = scanned_word(&text, use->next + scanned_is(&text, use->next, "as"));
         if (dot == alias.len && str_equal_nocase(alias, str_slice(state->word, 0, dot))) {
             tables.count = 0;
@@ -85,7 +104,7 @@ static NameUseList tables_in_reach(const CompletionState *state) {
         }
         LIST_PUSH(state->arena, &tables, *use);
     }
-    StrList all = tables.count ? (StrList){0} : session_table_names(state->session, state->arena, current);
+    StrList all = tables.count ? (StrList){0} : tables_of(state, current);
     for (size_t i = 0; i < all.count && i < MOST_TABLES; i++)
         LIST_PUSH(state->arena, &tables, (NameUse){.database = current, .name = all.at[i]});
     return tables;
@@ -111,22 +130,20 @@ static void offer_in_string(CompletionState *state) {
 }
 
 static void offer_names(CompletionState *state, bool is_expression) {
-    Session *session = state->session;
-    Arena *arena = state->arena;
     size_t dot = str_find(state->word, STR("."));
     Str prefix = dot == STR_NOT_FOUND ? STR("") : str_slice(state->word, 0, dot + 1);
     if (follows(state, 1, "use database schema")) {
-        offer_all(state, prefix, session_database_names(session, arena), "");
+        offer_databases(state, prefix, "");
     } else if (!is_expression && (scanned_expects_table(&state->before, state->position) ||
                                   (follows(state, 1, ",") && scanned_is(&state->before, 0, "select with")))) {
-        Str database = prefix.len ? str_slice(prefix, 0, dot) : session_database(session);
-        offer_all(state, prefix, session_table_names(session, arena, database), "");
-        if (state->result.words.count == 0) offer_all(state, STR(""), session_database_names(session, arena), ".");
+        Str database = prefix.len ? str_slice(prefix, 0, dot) : session_database(state->session);
+        offer_all(state, prefix, tables_of(state, database), "");
+        if (state->result.words.count == 0) offer_databases(state, STR(""), ".");
     } else if (is_expression ||
                (follows(state, 1, "( , column change set") && !scanned_is(&state->before, 0, "create"))) {
         NameUseList tables = tables_in_reach(state);
         for (const NameUse *table = tables.at; table < LIST_END(tables); table++)
-            offer_all(state, prefix, session_column_names(session, arena, table->database, table->name), "");
+            offer_all(state, prefix, columns_of(state, table), "");
     }
 }
 
@@ -164,8 +181,7 @@ Completions complete(Session *session, Arena *arena, Str statement, Str word) {
         if (word.len > 1) offer_all(&state, STR(""), session_function_names(session, arena), "");
     } else if (scanned_is(before, 0, "!") && follows(&state, 1, "! describe columns")) {
         if (state.position == 1) offer_keywords(&state, BEELINE_WORDS);
-        if (state.position == 2)
-            offer_all(&state, STR(""), session_table_names(session, arena, session_database(session)), "");
+        if (state.position == 2) offer_all(&state, STR(""), tables_of(&state, session_database(session)), "");
     } else if (scanned_is(before, 0, "source add dfs hdfs hadoop !")) {
         if (scanned_is(before, 0, "dfs hdfs hadoop")) offer_dfs_paths(&state);
         state.result.local_files = state.result.words.count == 0;

@@ -2,8 +2,9 @@
 
 #include "base/interrupt.h"
 #include "base/os/system.h"
-#include "repl/output/terminal.h"
+#include "repl/output/capture.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,7 +12,7 @@
 typedef struct {
     size_t job;
     pid_t process;
-    FILE *log;
+    File *log;
     int64_t started;
 } RunningJob;
 
@@ -23,16 +24,13 @@ typedef struct {
 
 static Error *start(ProcessPool *pool, size_t job) {
     TRY(interrupt_check());
-    FILE *log = tmpfile();
-    if (!log) return error_system("cannot make a temporary file");
+    File *log;
+    TRY(fs_open_unnamed(pool->arena, NULL, &log));
 
     fflush(NULL);
     pid_t process = fork();
-    if (process == 0) exit(pool->jobs->run(pool->jobs->context, job, log) ? EXIT_SUCCESS : EXIT_FAILURE);
-    if (process < 0) {
-        fclose(log);
-        return error_system("cannot start a process");
-    }
+    if (process == 0) exit(pool->jobs->run(pool->jobs->context, job, log->descriptor) ? EXIT_SUCCESS : EXIT_FAILURE);
+    if (process < 0) return error_system("cannot start a process");
     LIST_PUSH(pool->arena, &pool->running, (RunningJob){job, process, log, clock_monotonic()});
     return NULL;
 }
@@ -52,9 +50,8 @@ static Error *wait_for_any(ProcessPool *pool) {
         JobResult result = {.succeeded = status == 0,
                             .signal = WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : NULL,
                             .duration = clock_monotonic() - ended.started};
-        Error *error = terminal_read_back(pool->arena, ended.log, &result.log);
-        fclose(ended.log);
-        TRY(error);
+        TRY(capture_read(pool->arena, ended.log, &result.log));
+        TRY(fs_close(ended.log));
         return pool->jobs->ended(pool->jobs->context, ended.job, &result) ? start(pool, ended.job) : NULL;
     }
     return NULL;

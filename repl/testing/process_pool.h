@@ -4,8 +4,6 @@
 
 #include "base/error.h"
 
-#include <stdio.h>
-
 typedef struct {
     bool succeeded;     /* the job returned true */
     const char *signal; /* the description of the signal that ended it, or NULL */
@@ -16,8 +14,8 @@ typedef struct {
 typedef struct {
     size_t count;
     void *context;
-    /* In the job's own process. */
-    bool (*run)(void *context, size_t job, FILE *log);
+    /* In the job's own process. `log` is a descriptor. */
+    bool (*run)(void *context, size_t job, int log);
     /* In the caller's process, as each job ends. Returns whether to run the job again. */
     bool (*ended)(void *context, size_t job, const JobResult *result);
 } ProcessJobs;

@@ -7,6 +7,7 @@
 #include "repl/startup.h"
 #include "repl/testing/expectation.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -17,7 +18,7 @@ typedef struct {
     Arena *arena;
     Arena *statement_arena; /* reset for each statement */
     const CommandLine *options;
-    FILE *log;
+    int log;
     Runner runner;
     Script script;  /* from the line of the running statement on */
     Str statements; /* all of the script */
@@ -54,13 +55,13 @@ static Outcome run_statement(TestFile *test, const ScriptStatement *statement) {
 }
 
 static void log_difference(const TestFile *test, Str statement, Str diff) {
-    fprintf(test->log, "%s:%zu:\n", test->script.name, script_line(&test->script, statement.ptr));
+    dprintf(test->log, "%s:%zu:\n", test->script.name, script_line(&test->script, statement.ptr));
     size_t shown = 0;
     for (Str line; shown++ <= MOST_STATEMENT_LINES && str_split(&statement, '\n', &line);) {
         if (shown > MOST_STATEMENT_LINES) line = STR("...");
-        fprintf(test->log, "  %.*s\n", STR_ARG(line));
+        dprintf(test->log, "  %.*s\n", STR_ARG(line));
     }
-    fprintf(test->log, "%.*s\n", STR_ARG(diff));
+    dprintf(test->log, "%.*s\n", STR_ARG(diff));
 }
 
 /* Puts the outcome in the expectation's place, or says why that would hide a fault. A failed assert_true, or a job that
@@ -165,7 +166,7 @@ static Error *run(TestFile *test, Str path) {
     return NULL;
 }
 
-bool test_file_run(const CommandLine *options, Str path, FILE *log) {
+bool test_file_run(const CommandLine *options, Str path, int log) {
     Arena *arena = arena_create();
     TestFile test = {.arena = arena,
                      .statement_arena = arena_create_child(arena),
@@ -173,7 +174,7 @@ bool test_file_run(const CommandLine *options, Str path, FILE *log) {
                      .log = log,
                      .updated.arena = arena};
     Error *error = run(&test, path);
-    if (error) fprintf(log, "%s: %s\n\n", path.ptr, error->message);
+    if (error) dprintf(log, "%s: %s\n\n", path.ptr, error->message);
     bool passed = !error && !test.differs;
 
     error_free(error);

@@ -4,8 +4,6 @@
 
 #include "repl/command_line.h"
 
-#include <stdio.h>
-
-/* Writes what differs to `log`, and returns whether the test passed (with --update, whether it could be rewritten). It
- * changes the current folder to the test's, so it needs a process of its own. */
-bool test_file_run(const CommandLine *options, Str path, FILE *log);
+/* Writes what differs to the descriptor `log`, and returns whether the test passed (with --update, whether it could be
+ * rewritten). It changes the current folder to the test's, so it needs a process of its own. */
+bool test_file_run(const CommandLine *options, Str path, int log);

@@ -26,7 +26,7 @@ static void print_log(Str log) {
     }
 }
 
-static bool run_test(void *context, size_t job, FILE *log) {
+static bool run_test(void *context, size_t job, int log) {
     const TestSuite *suite = context;
     return test_file_run(suite->options, suite->cases.at[job].path, log);
 }

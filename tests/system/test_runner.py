@@ -92,6 +92,11 @@ class Runner(HiveletTest):
             self.assertIn("read back as something else", done.stdout)
             self.assertEqual((done.returncode, test.read_text()), (1, f"SELECT '{row}';\n"))
 
+    def test_logs_are_kept_in_tmpdir(self):
+        (self.folder / "a.hql").write_text("SELECT 1;\n--> 1\n")
+        done = self.hivelet("--test", "a.hql", env={"TMPDIR": str(self.folder / "missing")})
+        self.assertIn(f"cannot create a temporary file in {self.folder}/missing", done.stderr)
+
     def test_skipped_files_are_counted_and_named(self):
         self.write("a.sql", "SELECT 1;\n--> 1\n")
         self.write("b.hql", "SELECT assert_true(false);")
