@@ -29,7 +29,7 @@ static Error *run_program(Frontend *frontend, Arena *arena, Str command) {
     TRY(process_run(&(ProcessSpec){.arguments = argv, .output = output ? output->descriptor : PROCESS_INHERIT},
                     &status));
     if (output) {
-        Str text;
+        Str text = {0};
         TRY(capture_read(arena, output, &text));
         TRY(frontend->client.print(&frontend->client, text));
     }
