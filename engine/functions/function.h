@@ -142,6 +142,7 @@ struct Function {
     FunctionId id;
     unsigned flags;
     WindowFunction window;
+    int mode;                         /* tells apart the rows that share a kernel or a bind */
     Error *(*bind)(Binding *binding); /* optional: derives the type, checks arguments, compiles a pattern */
     /* One of these, unless it is a window function, or bind always gives a replacement. */
     Error *(*kernel)(Call *call);
@@ -149,9 +150,7 @@ struct Function {
     /* For a boolean function that is never NULL for the chosen rows: writes those for which it is true, and returns
      * how many. It can stand in for the kernel. `out` is not set. */
     size_t (*select)(const Call *call, uint32_t *rows);
-    /* These tell apart the rows that share a kernel or a bind: a number, or whatever else that needs. */
-    int mode;
-    const void *variant;
+    const void *variant; /* as `mode`, where a number is not enough */
     /* On a name's first row. The example is an expression or a whole SELECT, and its answer. */
     const char *help;
     struct {

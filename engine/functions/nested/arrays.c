@@ -259,7 +259,7 @@ static Error *pick_sorted(Call *call, size_t row, Range range, ItemSelection *pi
     (void)row;
     size_t start = picks->count;
     FOR_EACH_ITEM (item, range) LIST_PUSH(call->scratch, picks, (uint32_t)item);
-    if (range.count < 2) return NULL;
+    if (picks->count == start) return NULL;
     uint32_t *spare = arena_alloc(call->scratch, range.count / 2 * sizeof *spare);
     return sort_items(call, picks->at + start, range.count, spare);
 }
