@@ -45,7 +45,7 @@ typedef struct {
 } Mutator;
 
 static inline size_t random_below(Mutator *mutator, size_t bound) {
-    return (size_t)rand_r(&mutator->seed) % bound;
+    return (size_t)rand_r(&mutator->seed) % MAX_OF(bound, 1);
 }
 
 static inline void add_any(Mutator *mutator, StrList words) {
