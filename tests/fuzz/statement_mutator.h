@@ -48,15 +48,19 @@ static inline size_t random_below(Mutator *mutator, size_t bound) {
     return (size_t)rand_r(&mutator->seed) % MAX_OF(bound, 1);
 }
 
+static inline Str any_of(Mutator *mutator, StrList words) {
+    return words.count ? words.at[random_below(mutator, words.count)] : STR("");
+}
+
 static inline void add_any(Mutator *mutator, StrList words) {
-    if (words.count) buffer_add(&mutator->out, words.at[random_below(mutator, words.count)]);
+    buffer_add(&mutator->out, any_of(mutator, words));
 }
 
 static inline void add_choice(Mutator *mutator, const char *list) {
     StrList choices = {0};
     for (Str rest = str_from(list), choice; str_split(&rest, ';', &choice);)
         LIST_PUSH(mutator->out.arena, &choices, choice);
-    Str choice = choices.at[random_below(mutator, choices.count)];
+    Str choice = any_of(mutator, choices);
 
     for (size_t i = 0; i < choice.len; i++) {
         switch (list == VALUES ? 0 : choice.ptr[i]) {
