@@ -162,11 +162,9 @@ bool json_find_members(Arena *arena, Str object, const Str *names, size_t count,
     json.depth = 1;
     if (next_char(&json, &at) != '{') return false;
 
-    if (count == 1) { /* the usual case gets a loop of its own */
-        found->kind = JSON_NULL;
+    for (size_t i = 0; i < count; i++) found[i] = (JsonValue){.kind = JSON_NULL};
+    if (count == 1) /* the usual case gets a loop of its own */
         return after_members(&json, at, true, (SoughtMembers){arena, names, 1, found});
-    }
-    for (size_t i = 0; i < count; i++) found[i].kind = JSON_NULL;
     return after_members(&json, at, true, (SoughtMembers){arena, names, count, found});
 }
 
