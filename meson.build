@@ -1,4 +1,4 @@
-project('hivelet', 'c', version: '0.2.0', meson_version: '>=1.0',
+project('hivelet', 'c', version: '0.3.0', meson_version: '>=1.0',
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2', 'b_staticpic=false'])
 
 cc = meson.get_compiler('c')
