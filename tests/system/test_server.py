@@ -279,6 +279,12 @@ class Logins(ServerTest):
             self.assertRaisesRegex(Refused, "already has 256", self.connect, sasl=sasl)
         self.assertEqual(connections[-1].sql("SELECT 1"), [(1,)])
 
+        # On a busy machine, so many processes cannot all end within the time that a stopping server allows them.
+        for connection in connections:
+            connection.close()
+        while self.connection_processes():
+            time.sleep(0.01)
+
     def test_another_user_needs_the_password(self):
         (self.folder / "password").write_text("from a file\n")
         for args, env, password in (((), {}, None), ((), {"HIVELET_PASSWORD": "from env"}, "from env"),
