@@ -5,7 +5,7 @@
 
 /* operators/ and cast.c */
 extern const FunctionGroup arithmetic_functions, comparison_functions, membership_functions, truth_functions,
-    conditional_functions, cast_functions;
+    band_functions, conditional_functions, cast_functions;
 /* math/ */
 extern const FunctionGroup real_functions, rounding_functions, truncation_functions;
 /* nested/ */

@@ -118,6 +118,8 @@ typedef enum {
     FN_MOD,
     FN_DIV,
     FN_NEGATE,
+    FN_ABS,
+    FN_DATEDIFF,
     FN_BIT_AND,
     FN_BIT_OR,
     FN_BIT_XOR,
@@ -126,6 +128,7 @@ typedef enum {
     FN_INDEX, /* a[i] */
     FN_FIELD, /* s.f */
     FN_STRUCT,
+    FN_ARRAY_CONTAINS,
     FN_BUCKET_OF,
     FN_COUNT,
     FN_SUM,

@@ -25,6 +25,7 @@ static const Pass PHYSICAL_PASSES[] = {
     {.name = "listing files", .run = list_files, .required = true},
     {.name = "estimating rows", .run = estimate_rows, .required = true},
     {.name = "inlining subplans", .run = inline_large_subplans},
+    {.name = "exploding joined arrays", .run = explode_joined_arrays},
     {.name = "ordering joins", .run = order_joins},
     {.name = "grouping before joins", .run = aggregate_before_joins},
     {.name = "choosing join methods", .run = choose_join_methods, .required = true},

@@ -26,7 +26,8 @@ typedef struct {
 /* distinct.c: f(DISTINCT x) becomes a GROUP BY that includes x, and then a plain f(x). */
 MUST_USE Error *split_distinct_aggregates(Optimizer *optimizer, Plan **slot);
 
-/* join_normalization.c: a null-safe comparison becomes <=>, and an uncorrelated scalar subquery a table of one row. */
+/* join_normalization.c: NOT moves inwards, a null-safe comparison becomes <=>, and an uncorrelated scalar subquery a
+ * table of one row. */
 MUST_USE Error *normalize_joins(Optimizer *optimizer, Plan **slot);
 
 /* filter_pushdown.c: conditions move as near to the scans as they can. */
@@ -53,11 +54,17 @@ MUST_USE Error *list_files(Optimizer *optimizer, Plan **slot);
 /* cardinality.c: each node gets its estimated rows, if there is any choice to make by them. */
 MUST_USE Error *estimate_rows(Optimizer *optimizer, Plan **slot);
 
+/* array_joins.c: a join on array_contains becomes a join on the array's items. */
+MUST_USE Error *explode_joined_arrays(Optimizer *optimizer, Plan **slot);
+
 /* join_order.c: joins are put in the order that is estimated to cost least. */
 MUST_USE Error *order_joins(Optimizer *optimizer, Plan **slot);
 
 /* eager_aggregation.c: rows are grouped before a join or an Expand, where that leaves far fewer. */
 MUST_USE Error *aggregate_before_joins(Optimizer *optimizer, Plan **slot);
+/* running_aggregation.c: does so by a window, for a join on an inequality, and says whether it did. Every call of the
+ * aggregate must have a partial form. */
+bool aggregate_by_running_window(Optimizer *optimizer, Plan *final);
 
 /* join_methods.c: each join gets its method and its keys. */
 MUST_USE Error *choose_join_methods(Optimizer *optimizer, Plan **slot);

@@ -122,6 +122,12 @@ typedef enum {
     JOIN_BY_ANY_KEY,
 } JoinMethod;
 
+/* How a range join uses one of its inequalities. */
+typedef struct {
+    bool implied;   /* it only follows from a residual condition, and may let more pairs through than that does */
+    int null_order; /* 1 if a NULL counts as greater than any value, -1 if as less, and 0 if it matches nothing */
+} InequalityUse;
+
 typedef struct {
     JoinKind kind;
 
@@ -138,7 +144,8 @@ typedef struct {
     JoinMethod method;
     size_t key_count;
     size_t inequality_count; /* 1 or 2 for JOIN_BY_RANGE, and otherwise 0 */
-    size_t build;            /* the input that is read first, to its end, and held: 0 or 1 */
+    InequalityUse inequalities[2];
+    size_t build; /* the input that is read first, to its end, and held: 0 or 1 */
 } Join;
 
 typedef struct {

@@ -17,9 +17,16 @@ CONDITIONS = {
     "Range join": [
         "a.id BETWEEN b.low AND b.high", "b.id BETWEEN a.low AND a.high", "a.low < b.high AND a.high > b.low",
         "a.low > b.high + 900", "a.d <= b.d AND a.s > b.s AND (a.id + b.id) % 50 = 0",
-        "a.k = b.k AND a.id >= b.low AND a.id < b.high + 200", "a.s >= b.s AND a.s <= b.s AND a.id <> b.id"],
+        "a.k = b.k AND a.id >= b.low AND a.id < b.high + 200", "a.s >= b.s AND a.s <= b.s AND a.id <> b.id",
+        "a.id < b.id AND a.low >= b.low AND a.low <= b.high", "NOT (a.high < b.low OR a.low > b.high)",
+        "a.id >= b.low AND (a.id < b.high OR b.high IS NULL)", "b.s IS NULL OR a.s > b.s",
+        "(a.low IS NULL OR a.low <= b.high) AND (b.low < a.high OR a.high IS NULL)",
+        "(b.low IS NULL OR b.low <= a.low) AND (a.low <= b.high OR a.low IS NULL)",
+        "abs(a.low - b.high) < 3", "a.id - b.low = 1", "a.k = b.k AND a.d > b.d AND 0.5 >= a.d - b.d"],
     "looks each row up by": [
-        "a.id = b.id OR a.low = b.high", "a.s = b.s OR a.low <=> b.low OR a.sparse = b.sparse"],
+        "a.id = b.id OR a.low = b.high", "a.s = b.s OR a.low <=> b.low OR a.sparse = b.sparse",
+        "a.id = b.low OR b.low IS NULL", "a.low IS NULL OR (b.id = 7 AND a.k > 1) OR a.s = b.s",
+        "CASE WHEN a.k = 1 THEN a.id = b.id WHEN b.k = 2 THEN a.low = b.high END"],
 }
 QUERIES = [
     *(f"SELECT a.id, b.id AS other, b.s FROM {{}} a {kind} JOIN {{}} b ON {{}}"
@@ -27,6 +34,19 @@ QUERIES = [
     *(f"SELECT a.id, 0 AS other, a.s FROM {{}} a WHERE {test} (SELECT 1 FROM {{}} b WHERE {{}})"
       for test in ("EXISTS", "NOT EXISTS", "a.k = 3 OR EXISTS")),
 ]
+# Aggregates of b for each row, or group of rows, of a.
+CALLS = "count(b.low), sum(b.high), min(b.s), max(b.d * 2), CAST(avg(b.d) * 1024 AS int)"
+RUNNING_QUERIES = [
+    f"SELECT a.id, count(*), {CALLS} FROM big a JOIN small b ON {{}} GROUP BY a.id",
+    f"SELECT a.k, count(*), {CALLS} FROM big b, small a WHERE {{}} GROUP BY a.k",
+    f"SELECT a.id, {CALLS} FROM small a LEFT JOIN big b ON {{}} GROUP BY a.id",
+    f"SELECT {CALLS} FROM big b RIGHT JOIN small a ON {{}}",
+    "SELECT a.id, (SELECT count(*) FROM big b WHERE {}) FROM small a",
+]
+# These count the row that has no match, so they must be joined pair by pair.
+OTHER_QUERIES = [f"SELECT a.id, {call} FROM small a LEFT JOIN big b ON {{}} GROUP BY a.id"
+                 for call in ("count(*)", "count(1)", "sum(coalesce(b.low, 5))")]
+RUNNING_CONDITIONS = ["b.low <= a.low", "b.low < a.high - 500", "a.s <= b.s", "b.d > a.d", "a.k = b.k AND b.d >= a.d"]
 DIGEST = ("SELECT count(*), count(id), count(other), sum(id * 7 % 1009), sum(other * 11 % 1013), "
           "sum(id * other % 1019), sum(length(s)) FROM ({}) j")
 
@@ -70,3 +90,14 @@ class JoinMethods(HiveletTest):
                 for name, settings in ENGINES.items():
                     with self.subTest(name, condition=condition):
                         self.assertEqual(self.sql(settings + ";".join(queries)), expected)
+
+    def test_running_aggregates(self):
+        for condition in RUNNING_CONDITIONS:
+            queries = [query.format(condition) for query in RUNNING_QUERIES + OTHER_QUERIES]
+            if "a.k" not in condition:
+                self.assertEqual(["Window" in " ".join(self.sql("EXPLAIN " + query)) for query in queries],
+                                 [True] * len(RUNNING_QUERIES) + [False] * len(OTHER_QUERIES), condition)
+            expected = sorted(line for query in queries for line in text(self.sqlite.execute(query)))
+            for name, settings in ENGINES.items():
+                with self.subTest(name, condition=condition):
+                    self.assertEqual(sorted(self.sql(settings + ";".join(queries))), expected)

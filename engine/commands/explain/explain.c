@@ -154,6 +154,18 @@ static const char *join_method_name(const ExplainedNode *step) {
     return join->key_count ? "Hash" : "Nested-loop";
 }
 
+/* A join's conditions, without the keys and inequalities that only follow from others. */
+static ExprList stated_conditions(Arena *arena, const Plan *plan) {
+    const Join *join = &plan->join;
+    ExprList stated = {0};
+    for (size_t i = join->method == JOIN_BY_ANY_KEY ? join->key_count : 0; i < plan->exprs.count; i++) {
+        bool is_inequality = i >= join->key_count && i < join->key_count + join->inequality_count;
+        if (!is_inequality || !join->inequalities[i - join->key_count].implied)
+            LIST_PUSH(arena, &stated, plan->exprs.at[i]);
+    }
+    return stated;
+}
+
 static void describe_join(Explainer *explainer, ExplainedNode *step) {
     static const char *const kinds[] = {
         [JOIN_INNER] = "",
@@ -166,10 +178,12 @@ static void describe_join(Explainer *explainer, ExplainedNode *step) {
         [JOIN_MARK] = " (exists)",
     };
     const Plan *plan = step->plan;
-    size_t first = plan->join.method == JOIN_BY_ANY_KEY ? plan->join.key_count : 0;
-    SAY(explainer, step, "%s join%s %s%s", join_method_name(step), kinds[plan->join.kind],
-        plan->exprs.count ? "on " : "of every pair", some_exprs(explainer, plan, first, plan->exprs.count, " AND "));
-    if (first) SAY(explainer, step, "looks each row up by %s", some_exprs(explainer, plan, 0, first, ", then by "));
+    Str conditions = exprs_text(explainer->naming, stated_conditions(explainer->arena, plan), " AND ");
+    SAY(explainer, step, "%s join%s %s%.*s", join_method_name(step), kinds[plan->join.kind],
+        plan->exprs.count ? "on " : "of every pair", STR_ARG(conditions));
+    if (plan->join.method == JOIN_BY_ANY_KEY)
+        SAY(explainer, step, "looks each row up by %s",
+            some_exprs(explainer, plan, 0, plan->join.key_count, ", then by "));
     if (plan->join.method == JOIN_BY_HASH && plan->join.key_count == 0 && plan->exprs.count)
         SAY(explainer, step, "no equal keys, so every pair is tried");
     if (step->by_buckets) return;

@@ -58,8 +58,11 @@ JoinSpec join_spec_create(ExecContext *exec, Arena *arena, const Plan *plan, Sin
 Selection join_matchable_rows(const JoinSpec *spec, const JoinSide *side, Arena *scratch, const Batch *rows,
                               size_t first, size_t end) {
     Selection matchable = selection_all(scratch, rows->count);
-    for (size_t i = first; i < end; i++)
-        if (!expr_calls(spec->plan->exprs.at[i], FN_NOT_DISTINCT))
-            matchable = selection_not_null(scratch, matchable, rows->columns[side->operand_slots[i]]);
+    const Join *join = &spec->plan->join;
+    for (size_t i = first; i < end; i++) {
+        bool takes_nulls = i < join->key_count ? expr_calls(spec->plan->exprs.at[i], FN_NOT_DISTINCT)
+                                               : join->inequalities[i - join->key_count].null_order != 0;
+        if (!takes_nulls) matchable = selection_not_null(scratch, matchable, rows->columns[side->operand_slots[i]]);
+    }
     return matchable;
 }

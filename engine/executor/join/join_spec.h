@@ -32,6 +32,6 @@ typedef struct {
 
 JoinSpec join_spec_create(ExecContext *exec, Arena *arena, const Plan *plan, Sink *sink);
 /* The rows that can meet all of the node's conditions [first, end), which are keys or inequalities: those with no NULL
- * in them, but for the keys of <=>. */
+ * in them, but for the keys of <=> and the inequalities that give NULL an order. */
 Selection join_matchable_rows(const JoinSpec *spec, const JoinSide *side, Arena *scratch, const Batch *rows,
                               size_t first, size_t end);

@@ -6,8 +6,9 @@
 typedef struct {
     const Vector *values; /* the build side's: by position for the first inequality, and by node for the second */
     size_t probe_slot;
-    int sign;    /* 1 if the build value must be below the probe value, and -1 if above */
-    bool strict; /* < or >, not <= or >= */
+    int sign;       /* 1 if the build value must be below the probe value, and -1 if above */
+    bool strict;    /* < or >, not <= or >= */
+    int null_order; /* as in InequalityUse */
 } Inequality;
 
 struct RangeIndex {
@@ -19,20 +20,24 @@ struct RangeIndex {
 static Inequality inequality_create(const JoinSpec *spec, const Batch *build, size_t condition) {
     FunctionId id = expr_function_id(spec->plan->exprs.at[condition]);
     bool left_is_below = id == FN_LESS || id == FN_LESS_EQUAL, build_is_left = spec->plan->join.build == 0;
+    int null_order = spec->plan->join.inequalities[condition - spec->plan->join.key_count].null_order;
     return (Inequality){.values = build->columns[spec->build.operand_slots[condition]],
                         .probe_slot = spec->probe.operand_slots[condition],
                         .sign = left_is_below == build_is_left ? 1 : -1,
-                        .strict = id == FN_LESS || id == FN_GREATER};
+                        .strict = (id == FN_LESS || id == FN_GREATER) && !null_order, /* two NULLs must pass */
+                        .null_order = null_order};
 }
 
-/* As cell_compare for two cells that are not NULL, but with no call for integers. */
-static inline int compare(const Vector *a, size_t a_row, const Vector *b, size_t b_row) {
+/* As cell_compare, but in the inequality's order, and with no call for integers. */
+static inline int compare(const Inequality *by, const Vector *a, size_t a_row, const Vector *b, size_t b_row) {
+    if (by->null_order && (cell_is_null(a, a_row) || cell_is_null(b, b_row)))
+        return by->null_order * (cell_is_null(a, a_row) - cell_is_null(b, b_row));
     if (a->type->phys != PHYS_INT) return cell_compare(a, a_row, b, b_row);
     return (cell_int(a, a_row) > cell_int(b, b_row)) - (cell_int(a, a_row) < cell_int(b, b_row));
 }
 
 static inline bool holds(const Inequality *inequality, size_t at, const Batch *probe, size_t row) {
-    int order = compare(inequality->values, at, probe->columns[inequality->probe_slot], row);
+    int order = compare(inequality, inequality->values, at, probe->columns[inequality->probe_slot], row);
     return inequality->sign * order < !inequality->strict;
 }
 
@@ -42,7 +47,8 @@ static Error *sort_within_keys(Arena *scratch, const Inequality *by, const uint3
                       vector_gather(scratch, by->values, rows, count)};
     for (size_t at = 0; at < count; at++) keys[0]->ints[at] = first_rows[rows[at]];
     const uint32_t *order, *unsorted = arena_copy(scratch, rows, count * sizeof *rows);
-    SortOrder orders[] = {{.descending = false}, {.descending = by->sign > 0}};
+    SortOrder orders[] = {{.descending = false},
+                          {.descending = by->sign > 0, .nulls_first = by->sign == by->null_order}};
     TRY(sort_key_order(scratch, orders, &(Batch){count, COUNT_OF(keys), keys}, &order));
 
     for (size_t at = 0; at < count; at++) rows[at] = unsorted[order[at]];
@@ -58,7 +64,7 @@ static void build_tree(RangeIndex *index, Arena *arena, Arena *scratch, const ui
 
     for (size_t node = index->leaf_count; node-- > 1;) {
         uint32_t left = best[2 * node], right = best[2 * node + 1];
-        best[node] = index->second.sign * compare(values, left, values, right) <= 0 ? left : right;
+        best[node] = index->second.sign * compare(&index->second, values, left, values, right) <= 0 ? left : right;
     }
     best[0] = best[1]; /* unused */
     index->second.values = vector_gather(arena, values, best, 2 * index->leaf_count);

@@ -28,6 +28,6 @@ MUST_USE Error *range_index_create(Arena *arena, Arena *scratch, const JoinSpec 
                                    const uint32_t *first_rows, uint32_t *rows, size_t count, RangeIndex **out);
 
 /* These two move `start` on: the first, to the candidates that meet the first inequality; the second, to the next of
- * those that meets the second too, or else to `end`. No probe row may have a NULL in an inequality. */
+ * those that meets the second too, or else to `end`. The probe rows must be join_matchable_rows. */
 void range_index_narrow(const RangeIndex *index, Arena *scratch, const Batch *probe, Candidates *list, size_t count);
 void range_index_seek(const RangeIndex *index, const Batch *probe, Candidates *candidates);

@@ -1,6 +1,7 @@
 /* arrays.c: searching, filtering, combining and sorting arrays. */
 #include "base/types/convert.h"
 #include "engine/functions/builtins.h"
+#include "engine/functions/nested/item_search.h"
 #include "engine/functions/nested/value_set.h"
 #include "engine/functions/text/string_kernel.h"
 
@@ -40,22 +41,12 @@ static Error *bind_arrays(Binding *binding) {
 
 /* Searching. */
 
-static ALWAYS_INLINE void find_positions(Phys phys, Call *call) {
-    const Vector *items = call->args[0]->children[0];
-    FOR_EACH_ROW (row, call->rows) {
-        call->out->ints[row] = 0;
-        if (cell_is_null(call->args[0], row) || cell_is_null(call->args[1], row)) continue;
-        Range range = cell_range(call->args[0], row);
-        FOR_EACH_ITEM (item, range) {
-            if (cell_is_null(items, item) || !cells_equal(phys, items, item, call->args[1], row)) continue;
-            call->out->ints[row] = call->out->type->kind == TYPE_BOOLEAN ? 1 : (int64_t)(item - range.start + 1);
-            break;
-        }
-    }
-}
-
 static Error *find(Call *call) {
-    PHYS_SWITCH(call->args[1]->type->phys, find_positions, call);
+    const uint32_t *found = item_search(call);
+    FOR_EACH_ROW (row, call->rows) {
+        int64_t position = found[row] == NO_ITEM ? 0 : found[row] - cell_range(call->args[0], row).start + 1;
+        call->out->ints[row] = expr_calls(call->expr, FN_ARRAY_CONTAINS) ? position > 0 : position;
+    }
     return NULL;
 }
 
@@ -299,8 +290,9 @@ static Error *bind_union(Binding *binding) {
 #define TWO_ARRAYS "(array a, array b) -> array"
 
 static const Function ROWS[] = {
-    {"array_contains", "(array a, any x) -> boolean", .flags = FUNCTION_TAKES_NULLS, .bind = bind_item, .kernel = find,
-     .help = "Whether an item equals x. Never NULL.", .example = {"array_contains(array(1, 2), 2)", "true"}},
+    {"array_contains", "(array a, any x) -> boolean", .id = FN_ARRAY_CONTAINS, .flags = FUNCTION_TAKES_NULLS,
+     .bind = bind_item, .kernel = find, .help = "Whether an item equals x. Never NULL.",
+     .example = {"array_contains(array(1, 2), 2)", "true"}},
     {"array_position", "(array a, any x) -> int", .bind = bind_item, .kernel = find,
      .help = "The place of the first item that equals x, counting from 1; 0 if there is none.",
      .example = {"array_position(array('a', 'b'), 'b')", "2"}},

@@ -1,7 +1,7 @@
 /* constructors.c: making arrays, maps and structs, and taking them apart. */
 #include "base/limits.h"
 #include "engine/functions/builtins.h"
-#include "engine/functions/nested/value_set.h"
+#include "engine/functions/nested/item_search.h"
 
 /* As in Hive, items that are all NULL, or absent, are strings. */
 static Error *item_type(Binding *binding, size_t first, size_t step, const Type **out) {
@@ -85,9 +85,9 @@ static Error *bind_map(Binding *binding) {
 }
 
 /* The children's row of the first item that equals the key, or the end of the range. */
-static ALWAYS_INLINE size_t find_key(Phys phys, const Vector *keys, Range entries, const Vector *key, size_t row) {
+static size_t find_key(const Vector *keys, Range entries, const Vector *key, size_t row) {
     size_t k = entries.start, end = k + entries.count;
-    while (k < end && ((phys != PHYS_LIST && keys->nulls[k]) || !cells_equal(phys, keys, k, key, row))) k++;
+    while (k < end && cell_compare(keys, k, key, row) != 0) k++;
     return k;
 }
 
@@ -98,7 +98,7 @@ static Error *make_map(Call *call) {
     FOR_EACH_ROW (row, call->rows) {
         map->ranges[row].start = (uint32_t)map->item_count;
         for (size_t i = 0; i < call->arg_count; i += 2) {
-            size_t entry = find_key(PHYS_LIST, map->children[0], map->ranges[row], call->args[i], row);
+            size_t entry = find_key(map->children[0], map->ranges[row], call->args[i], row);
             if (entry == map->item_count) vector_add_items(call->scratch, map, row, 1);
             cell_copy(call->scratch, map->children[0], entry, call->args[i], row);
             cell_copy(call->scratch, map->children[1], entry, call->args[i + 1], row);
@@ -200,20 +200,14 @@ static Error *bind_map_value(Binding *binding) {
     return binding_cast(binding, 1, common ? common : key);
 }
 
-static ALWAYS_INLINE void look_up(Phys phys, Call *call) {
-    const Vector *map = call->args[0];
+static Error *map_value(Call *call) {
+    const uint32_t *found = item_search(call);
     FOR_EACH_ROW (row, call->rows) {
-        Range entries = cell_range(map, row);
-        size_t entry = find_key(phys, map->children[0], entries, call->args[1], row);
-        if (entry == entries.start + entries.count)
+        if (found[row] == NO_ITEM)
             cell_set_null(call->out, row);
         else
-            cell_copy(call->scratch, call->out, row, map->children[1], entry);
+            cell_copy(call->scratch, call->out, row, call->args[0]->children[1], found[row]);
     }
-}
-
-static Error *map_value(Call *call) {
-    PHYS_SWITCH(call->args[1]->type->phys, look_up, call);
     return NULL;
 }
 

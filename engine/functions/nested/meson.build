@@ -1,1 +1,1 @@
-engine_sources += files('arrays.c', 'constructors.c')
+engine_sources += files('arrays.c', 'constructors.c', 'item_search.c')

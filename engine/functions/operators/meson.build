@@ -1,2 +1,2 @@
-engine_sources += files('arithmetic.c', 'compare.c', 'conditional.c', 'decimal_arithmetic.c', 'exact_text.c',
-  'in_between.c', 'truth.c')
+engine_sources += files('arithmetic.c', 'band.c', 'compare.c', 'conditional.c', 'decimal_arithmetic.c',
+  'exact_text.c', 'in_between.c', 'truth.c')

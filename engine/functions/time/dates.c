@@ -162,7 +162,7 @@ static const Function ROWS[] = {
     {"date_sub", "(date d, int days) -> date", .kernel = date_sub,
      .help = "The date that many days earlier. Also written d - days.",
      .example = {"date_sub('2024-03-01', 1)", "2024-02-29"}},
-    {"datediff", "(date end, date start) -> int", .kernel = date_sub,
+    {"datediff", "(date end, date start) -> int", .id = FN_DATEDIFF, .kernel = date_sub,
      .help = "The days from start to end, ignoring times of day.",
      .example = {"datediff('2024-03-01', '2024-02-01')", "29"}},
     {"add_months", "(timestamp t, int months, [const text pattern]) -> string", .flags = FUNCTION_LATER_ARGS_CAN_FAIL,

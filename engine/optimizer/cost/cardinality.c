@@ -151,6 +151,13 @@ double estimate_join(const Optimizer *optimizer, JoinKind kind, JoinInputs input
     return fmin(fmax(pairs, kept), MOST_ROWS);
 }
 
+bool keys_leave_few_pairs(const Optimizer *optimizer, const Plan *join, ExprList keys) {
+    enum { FEW_PAIRS_PER_ROW = 16 };
+    JoinInputs inputs = join_inputs(optimizer->arena, join->inputs.at[0], join->inputs.at[1]);
+    if (keys.count == 0) return fmin(inputs.rows[0], inputs.rows[1]) <= 1;
+    return estimate_join(optimizer, JOIN_INNER, inputs, keys) <= FEW_PAIRS_PER_ROW * (inputs.rows[0] + inputs.rows[1]);
+}
+
 double estimate_groups(const Optimizer *optimizer, ExprList keys, double rows) {
     /* The columns of one table have no more combinations than it has rows. */
     enum { MOST_SOURCES = 16 };

@@ -29,6 +29,8 @@ typedef struct {
 
 JoinInputs join_inputs(Arena *arena, const Plan *left, const Plan *right);
 double estimate_join(const Optimizer *optimizer, JoinKind kind, JoinInputs inputs, ExprList conditions);
+/* Whether these keys alone leave the join so few pairs that its other conditions can be tried on them all. */
+bool keys_leave_few_pairs(const Optimizer *optimizer, const Plan *join, ExprList keys);
 /* The groups that this many rows make. */
 double estimate_groups(const Optimizer *optimizer, ExprList keys, double rows);
 /* The bytes of one of the node's rows. */

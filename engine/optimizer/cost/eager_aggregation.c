@@ -24,7 +24,7 @@ enum {
 };
 
 /* The estimates must promise at least this saving. */
-static const double WORTHWHILE_COST = 0.75;
+static const double WORTHWHILE_SAVING = 0.25;
 
 /* For each row, in units of one row that probes a join's hash table. */
 static double grouping_cost(ExprList keys, double groups) {
@@ -74,24 +74,18 @@ static const Expr *under_condition(Context *context, const Expr *choice, const E
     return build_if(context, choice->args.at[0], partial, expr_constant(arena, otherwise));
 }
 
-/* The input of a node that the partial aggregate could go down into, or NULL. */
-static Plan **input_for_partial(Arena *arena, const Plan *plan, ExprList calls) {
-    if (expr_list_is_volatile(plan->exprs)) return NULL;
-    if (plan->kind == PLAN_FILTER) return &plan->inputs.at[0];
-    if (plan->kind != PLAN_JOIN) return NULL;
+/* Whether the partial aggregate could go down into this input of a node. */
+static bool partial_fits_below(Arena *arena, const Plan *plan, size_t side, ExprList calls) {
+    if (expr_list_is_volatile(plan->exprs)) return false;
+    if (plan->kind != PLAN_JOIN) return plan->kind == PLAN_FILTER;
 
-    Plan **best = NULL;
-    for (size_t side = 0; side < (join_outputs_right(plan->join.kind) ? 2 : 1); side++) {
-        /* Rows of NULLs that stand in for a missing match would not be counted, nor a scalar subquery's second row. */
-        if (join_keeps_unmatched(plan->join.kind, !side)) continue;
-        ColumnSet columns = plan_output_set(arena, plan->inputs.at[side]);
-        bool fits = true;
-        for (size_t i = 0; i < calls.count; i++)
-            fits &= expr_reads_only(calls.at[i], columns) && !expr_can_fail(calls.at[i]);
-        if (fits && (!best || plan->inputs.at[side]->estimated_rows > (*best)->estimated_rows))
-            best = &plan->inputs.at[side];
-    }
-    return best;
+    /* Rows of NULLs that stand in for a missing match would not be counted, nor a scalar subquery's second row. */
+    if (join_keeps_unmatched(plan->join.kind, !side) || (side == 1 && !join_outputs_right(plan->join.kind)))
+        return false;
+    ColumnSet columns = plan_output_set(arena, plan->inputs.at[side]);
+    for (size_t i = 0; i < calls.count; i++)
+        if (!expr_reads_only(calls.at[i], columns) || expr_can_fail(calls.at[i])) return false;
+    return true;
 }
 
 static bool groups_exactly(ExprList keys) {
@@ -100,27 +94,37 @@ static bool groups_exactly(ExprList keys) {
     return keys.count > 0;
 }
 
-/* Where the partial aggregate saves most, among *slot and the inputs below it; or NULL. `read` holds what the nodes
- * above *slot read apart from the calls, and `cost_above` is what they spend on each row. */
-static Plan **best_place(Optimizer *optimizer, Plan **slot, ExprList calls, ExprList read, double cost_above,
-                         ExprList *best_keys) {
-    Arena *arena = optimizer->arena;
-    double top_rows = (*slot)->estimated_rows, least = WORTHWHILE_COST;
-    Plan **best = NULL;
-    for (; slot; slot = input_for_partial(arena, *slot, calls), cost_above++) {
-        /* Runtime filters drop early the rows that the joins above would drop. */
-        double rows = fmin((*slot)->estimated_rows, top_rows);
-        ExprList keys = plan_outputs_read_by(arena, *slot, read);
-        double groups = estimate_groups(optimizer, keys, rows);
-        double cost = (grouping_cost(keys, groups) + cost_above * groups / rows) / cost_above;
-        if (rows >= LEAST_BATCHES * optimizer->batch_rows && groups_exactly(keys) && cost < least) {
-            least = cost;
-            best = slot;
-            *best_keys = keys;
-        }
-        expr_append(arena, &read, (*slot)->exprs);
+/* The search for the place where the partial aggregate saves most. */
+typedef struct {
+    Optimizer *optimizer;
+    ExprList calls;
+    double top_rows; /* that the final aggregate would get without it */
+    Plan **place;    /* the best so far, or NULL */
+    ExprList keys;   /* there */
+    double saving;
+} Placement;
+
+/* Tries *slot and the inputs below it. `read` holds what the nodes above *slot read apart from the calls, and
+ * `cost_above` is what they spend on each of the top rows. */
+static void find_place(Placement *search, Plan **slot, ExprList read, double cost_above) {
+    Optimizer *optimizer = search->optimizer;
+    Plan *plan = *slot;
+    /* Runtime filters drop early the rows that the joins above would drop. A join that repeats rows costs more. */
+    double rows = fmin(plan->estimated_rows, search->top_rows), before = cost_above * search->top_rows;
+    ExprList keys = plan_outputs_read_by(optimizer->arena, plan, read);
+    double groups = estimate_groups(optimizer, keys, rows);
+    double saving = 1 - (rows * grouping_cost(keys, groups) + before * groups / rows) / before;
+    if (rows >= LEAST_BATCHES * optimizer->batch_rows && groups_exactly(keys) && saving > search->saving) {
+        search->saving = saving;
+        search->place = slot;
+        search->keys = keys;
     }
-    return best;
+
+    read = expr_list(optimizer->arena, read.at, read.count);
+    expr_append(optimizer->arena, &read, plan->exprs);
+    for (size_t side = 0; side < plan->inputs.count; side++)
+        if (partial_fits_below(optimizer->arena, plan, side, search->calls))
+            find_place(search, &plan->inputs.at[side], read, cost_above + 1);
 }
 
 /* Makes the Expand hand on the partial results, in place of the columns that only the calls read. */
@@ -150,6 +154,7 @@ static Error *aggregate_eagerly(Plan **slot, void *context) {
     ExprList read = expr_take(arena, &calls, final->aggregate.key_count);
     for (size_t i = 0; i < calls.count; i++)
         if (!aggregate_partial(arena, calls.at[i]) || expr_calls(calls.at[i], FN_ANY_VALUE)) return NULL;
+    if (aggregate_by_running_window(optimizer, final)) return NULL;
 
     Plan **top = &final->inputs.at[0], *expand = (*top)->kind == PLAN_EXPAND ? *top : NULL;
     bool copies_rows = expand && !grouping_sets_cascade(optimizer, final);
@@ -169,8 +174,10 @@ static Error *aggregate_eagerly(Plan **slot, void *context) {
     for (size_t i = 0; i < calls.count && !expand; i++)
         if ((choices[i] = take_condition(optimizer, &calls.at[i]))) LIST_PUSH(arena, &read, choices[i]->args.at[0]);
 
-    ExprList keys;
-    Plan **place = best_place(optimizer, top, calls, read, cost_above, &keys);
+    Placement search = {optimizer, calls, (*top)->estimated_rows, .saving = WORTHWHILE_SAVING};
+    find_place(&search, top, read, cost_above);
+    Plan **place = search.place;
+    ExprList keys = search.keys;
     if (!place || (place == top && !copies_rows)) return NULL;
 
     /* The keys keep their ids, so the joins above need no change. */

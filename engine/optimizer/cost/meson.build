@@ -1,1 +1,2 @@
-engine_sources += files('cardinality.c', 'eager_aggregation.c', 'join_order.c', 'selectivity.c')
+engine_sources += files('array_joins.c', 'cardinality.c', 'eager_aggregation.c', 'join_order.c',
+  'running_aggregation.c', 'selectivity.c')

@@ -1,6 +1,12 @@
 /* join_methods.c: chooses how each join finds its pairs (JoinMethod). */
 #include "engine/optimizer/cost/cardinality.h"
+#include "engine/optimizer/physical/join_ranges.h"
 #include "engine/optimizer/rewrite/conditions.h"
+
+#include <math.h>
+
+/* The share of the pairs that no inequality, one and two are taken to leave. */
+static const double RANGE_SHARES[] = {1, 1.0 / 3, 0.01};
 
 /* Moves the equalities between the inputs to the join's expressions. One that can fail would be computed for rows that
  * the others drop, so it is taken only if there is no other. */
@@ -16,57 +22,74 @@ static void take_keys(Arena *arena, Plan *join, ExprList *conditions, const Colu
     }
 }
 
-static const Expr *as_inequality(Context *context, const Expr *condition, const ColumnSet sides[2]) {
-    if (!is_inequality(condition) || expr_is_volatile(condition) || expr_can_fail(condition)) return NULL;
-    const Expr *a = condition->args.at[0], *b = condition->args.at[1];
-    if (!type_equal(a->type, b->type) || type_is_nested(a->type)) return NULL;
-    if (is_operand_of(a, sides[0]) && is_operand_of(b, sides[1])) return condition;
-    if (!is_operand_of(b, sides[0]) || !is_operand_of(a, sides[1])) return NULL;
-    static const char *const mirrored[] = {
-        [FN_LESS] = ">", [FN_LESS_EQUAL] = ">=", [FN_GREATER] = "<", [FN_GREATER_EQUAL] = "<="};
-    return BUILD_CALL(context, mirrored[expr_function_id(condition)], b, a);
-}
-
-/* Beside keys, inequalities are worth an ordered index only if a key has many rows. */
-static bool keys_are_enough(const Optimizer *optimizer, const Plan *join) {
-    enum { FEW_PAIRS_PER_ROW = 16 };
-    double left = join->inputs.at[0]->estimated_rows, right = join->inputs.at[1]->estimated_rows;
-    if (join->exprs.count == 0) return MIN_OF(left, right) <= 1;
-    JoinInputs inputs = join_inputs(optimizer->arena, join->inputs.at[0], join->inputs.at[1]);
-    return estimate_join(optimizer, JOIN_INNER, inputs, join->exprs) <= FEW_PAIRS_PER_ROW * (left + right);
-}
-
-static void take_inequalities(Optimizer *optimizer, Plan *join, ExprList *conditions, const ColumnSet sides[2]) {
-    ExprList rest = {0};
-    for (size_t i = 0; i < conditions->count; i++) {
-        const Expr *taken =
-            join->join.inequality_count < 2 ? as_inequality(optimizer->context, conditions->at[i], sides) : NULL;
-        LIST_PUSH(optimizer->arena, taken ? &join->exprs : &rest, taken ? taken : conditions->at[i]);
-        join->join.inequality_count += taken != NULL;
+static void take_ranges(Arena *arena, Plan *join, JoinRanges ranges, ExprList *conditions) {
+    ExprList taken = {0}, rest = {0};
+    for (size_t i = 0; i < ranges.count; i++) {
+        LIST_PUSH(arena, &join->exprs, ranges.at[i].inequality);
+        join->join.inequalities[join->join.inequality_count++] = ranges.at[i].use;
+        join->join.method = JOIN_BY_RANGE;
+        if (!ranges.at[i].use.implied) LIST_PUSH(arena, &taken, ranges.at[i].condition);
     }
+    for (size_t i = 0; i < conditions->count; i++)
+        if (expr_index(taken, conditions->at[i]) == STR_NOT_FOUND) LIST_PUSH(arena, &rest, conditions->at[i]);
     *conditions = rest;
-    if (join->join.inequality_count) join->join.method = JOIN_BY_RANGE;
 }
 
-/* An OR gives a key for each branch, if every branch has one. It stays among the conditions. */
-static void take_alternative_keys(Optimizer *optimizer, Plan *join, ExprList conditions, const ColumnSet sides[2]) {
+/* The conditions of which one must hold for this one to: the operands of an OR, or the results of a CASE. */
+static ExprList branches_of(Arena *arena, const Expr *condition) {
+    ExprList args = condition->args, branches = {0};
+    if (condition->kind != EXPR_OR && condition->kind != EXPR_CASE) return branches;
+    for (size_t i = 0; i < args.count; i++) {
+        bool is_branch = condition->kind == EXPR_OR || i % 2 == 1 || i + 1 == args.count;
+        if (is_branch && !condition_never_holds(args.at[i])) LIST_PUSH(arena, &branches, args.at[i]);
+    }
+    return branches;
+}
+
+/* A test of one input alone is a key too. In a.x = b.x OR b.x IS NULL, the rows of b that pass it match all of a. */
+static const Expr *as_any_key(const Optimizer *optimizer, const Expr *part, const ColumnSet sides[2]) {
     Arena *arena = optimizer->arena;
-    for (size_t i = 0; i < conditions.count && join->exprs.count == 0; i++) {
-        const Expr *any = conditions.at[i];
-        if (any->kind != EXPR_OR || expr_is_volatile(any)) continue;
-        ExprList keys = {0};
-        for (size_t branch = 0; branch < any->args.count && keys.count == branch; branch++) {
-            ExprList parts = {0};
-            condition_split(arena, any->args.at[branch], &parts);
-            const Expr *best = NULL;
-            for (size_t k = 0; k < parts.count; k++) {
-                const Expr *key = condition_as_key(arena, parts.at[k], sides[0], sides[1]);
-                if (!key || expr_can_fail(key)) continue;
-                if (!best || condition_selectivity(optimizer, key) < condition_selectivity(optimizer, best)) best = key;
-            }
-            if (best) LIST_PUSH(arena, &keys, best);
+    if (expr_can_fail(part)) return NULL;
+    if (is_operand_of(part, sides[0]) || is_operand_of(part, sides[1])) {
+        const Expr *yes = expr_int(arena, TYPE_BOOLEAN, true);
+        bool on_left = is_operand_of(part, sides[0]);
+        return BUILD_CALL(optimizer->context, "=", on_left ? part : yes, on_left ? yes : part);
+    }
+    return condition_as_key(arena, part, sides[0], sides[1]);
+}
+
+/* The most selective key of each branch, and the share of the pairs that they leave; none if a branch has no key. */
+static ExprList keys_of_branches(const Optimizer *optimizer, ExprList branches, const ColumnSet sides[2],
+                                 double *share) {
+    ExprList keys = {0};
+    for (size_t i = 0; i < branches.count; i++) {
+        ExprList parts = {0};
+        condition_split(optimizer->arena, branches.at[i], &parts);
+        const Expr *best = NULL;
+        double least = INFINITY;
+        for (size_t k = 0; k < parts.count; k++) {
+            const Expr *key = as_any_key(optimizer, parts.at[k], sides);
+            if (!key || condition_selectivity(optimizer, parts.at[k]) >= least) continue;
+            least = condition_selectivity(optimizer, parts.at[k]);
+            best = key;
         }
-        if (keys.count < any->args.count) continue;
+        if (!best) return (ExprList){0};
+        LIST_PUSH(optimizer->arena, &keys, best);
+        *share += least;
+    }
+    return keys;
+}
+
+/* Takes the keys of the condition whose branches leave the fewest pairs, if that is less than this share. The condition
+ * stays among the others. */
+static void take_alternative_keys(Optimizer *optimizer, Plan *join, ExprList conditions, const ColumnSet sides[2],
+                                  double most) {
+    for (size_t i = 0; i < conditions.count; i++) {
+        if (expr_is_volatile(conditions.at[i])) continue;
+        double share = 0;
+        ExprList keys = keys_of_branches(optimizer, branches_of(optimizer->arena, conditions.at[i]), sides, &share);
+        if (keys.count == 0 || share >= most) continue;
+        most = share;
         join->exprs = keys;
         join->join.key_count = keys.count;
         join->join.method = JOIN_BY_ANY_KEY;
@@ -85,9 +108,11 @@ static Error *choose_method(Plan **slot, void *context) {
     join->exprs = (ExprList){0};
     take_keys(arena, join, &residual, sides);
     join->join.key_count = join->exprs.count;
-    if (optimizer->enabled && !keys_are_enough(optimizer, join)) {
-        take_alternative_keys(optimizer, join, residual, sides);
-        if (join->join.method == JOIN_BY_HASH) take_inequalities(optimizer, join, &residual, sides);
+    if (optimizer->enabled && !keys_leave_few_pairs(optimizer, join, join->exprs)) {
+        JoinRanges ranges = join_ranges_choose(optimizer->context, residual, sides);
+        if (join->join.key_count == 0)
+            take_alternative_keys(optimizer, join, residual, sides, RANGE_SHARES[ranges.count]);
+        if (join->join.method == JOIN_BY_HASH) take_ranges(arena, join, ranges, &residual);
     }
     expr_append(arena, &join->exprs, residual);
     join->join.build = 1;

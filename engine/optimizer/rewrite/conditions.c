@@ -72,6 +72,22 @@ const Expr *condition_implied(Arena *arena, const Expr *condition, ColumnSet col
     return condition->kind == EXPR_OR ? any_of(arena, parts) : expr_all(arena, parts);
 }
 
+const Expr *condition_negated(Context *context, const Expr *condition) {
+    static const char *const opposite[] = {[FN_EQUAL] = "<>",     [FN_NOT_EQUAL] = "=", [FN_LESS] = ">=",
+                                           [FN_LESS_EQUAL] = ">", [FN_GREATER] = "<=",  [FN_GREATER_EQUAL] = "<"};
+    ExprList args = condition->args, negated = {0};
+    FunctionId id = expr_function_id(condition);
+    if (id == FN_NOT) return args.at[0];
+    if (id == FN_IS_NULL || id == FN_IS_NOT_NULL)
+        return build_call(context, id == FN_IS_NULL ? "isnotnull" : "isnull", args);
+    if (id < COUNT_OF(opposite) && opposite[id] && type_equal(args.at[0]->type, args.at[1]->type))
+        return build_call(context, opposite[id], args);
+    if (condition->kind != EXPR_AND && condition->kind != EXPR_OR) return BUILD_CALL(context, "not", condition);
+
+    for (size_t i = 0; i < args.count; i++) LIST_PUSH(context->arena, &negated, condition_negated(context, args.at[i]));
+    return expr_special(context->arena, condition->kind == EXPR_AND ? EXPR_OR : EXPR_AND, condition->type, negated);
+}
+
 bool condition_never_holds(const Expr *condition) {
     if (condition->kind == EXPR_CONSTANT) return !expr_is_true(condition);
     if (condition->kind != EXPR_AND && condition->kind != EXPR_OR) return false;
@@ -96,9 +112,12 @@ bool condition_rejects_nulls(Arena *arena, const Expr *condition, ColumnSet colu
     return with_nulls != condition && condition_never_holds(resolve_fold(arena, with_nulls));
 }
 
+bool is_less(const Expr *expr) {
+    return expr_calls(expr, FN_LESS) || expr_calls(expr, FN_LESS_EQUAL);
+}
+
 bool is_inequality(const Expr *expr) {
-    FunctionId id = expr_function_id(expr);
-    return id == FN_LESS || id == FN_LESS_EQUAL || id == FN_GREATER || id == FN_GREATER_EQUAL;
+    return is_less(expr) || expr_calls(expr, FN_GREATER) || expr_calls(expr, FN_GREATER_EQUAL);
 }
 
 static bool does_more_than_compare(const Expr *expr, void *unused) {
@@ -132,6 +151,17 @@ const Expr *condition_as_key(Arena *arena, const Expr *condition, ColumnSet left
     return NULL;
 }
 
+const Expr *condition_as_inequality(Context *context, const Expr *condition, ColumnSet left, ColumnSet right) {
+    if (!is_inequality(condition) || expr_is_volatile(condition) || expr_can_fail(condition)) return NULL;
+    const Expr *a = condition->args.at[0], *b = condition->args.at[1];
+    if (!type_equal(a->type, b->type) || type_is_nested(a->type)) return NULL;
+    if (is_operand_of(a, left) && is_operand_of(b, right)) return condition;
+    if (!is_operand_of(b, left) || !is_operand_of(a, right)) return NULL;
+    static const char *const mirrored[] = {
+        [FN_LESS] = ">", [FN_LESS_EQUAL] = ">=", [FN_GREATER] = "<", [FN_GREATER_EQUAL] = "<="};
+    return BUILD_CALL(context, mirrored[expr_function_id(condition)], b, a);
+}
+
 RangeTest condition_as_range(const Expr *condition) {
     if (!is_inequality(condition)) return (RangeTest){0};
     bool mirrored = condition->args.at[0]->kind == EXPR_CONSTANT;
@@ -139,8 +169,7 @@ RangeTest condition_as_range(const Expr *condition) {
     if (limit->kind != EXPR_CONSTANT || expr_is_null(limit)) return (RangeTest){0};
 
     FunctionId id = expr_function_id(condition);
-    return (RangeTest){condition->args.at[mirrored], limit->value,
-                       .is_upper = (id == FN_LESS || id == FN_LESS_EQUAL) != mirrored,
+    return (RangeTest){condition->args.at[mirrored], limit->value, .is_upper = is_less(condition) != mirrored,
                        .is_inclusive = id == FN_LESS_EQUAL || id == FN_GREATER_EQUAL};
 }
 

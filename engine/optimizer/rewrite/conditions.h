@@ -2,7 +2,7 @@
  * FALSE and NULL are alike to it. */
 #pragma once
 
-#include "engine/plan/plan.h"
+#include "engine/plan/builder.h"
 
 /* Adds the parts that must all hold: the operands of ANDs, and whatever every branch of an OR demands. */
 void condition_split(Arena *arena, const Expr *condition, ExprList *parts);
@@ -10,6 +10,9 @@ ExprList conditions_split(Arena *arena, ExprList conditions);
 /* A condition over only these columns that keeps at least the same rows, or NULL if none is evident:
  * from (a = 1 AND x) OR (a = 2 AND y) follows a = 1 OR a = 2. */
 const Expr *condition_implied(Arena *arena, const Expr *condition, ColumnSet columns);
+
+/* NOT of the condition, moved inwards as far as it goes: NOT (a < b OR c) is a >= b AND NOT c. */
+const Expr *condition_negated(Context *context, const Expr *condition);
 
 bool condition_never_holds(const Expr *condition);
 /* Whether it keeps no row in which all these columns are NULL. */
@@ -19,11 +22,14 @@ bool condition_is_cheap(const Expr *condition);
 
 bool is_equality(const Expr *expr);   /* = or <=> */
 bool is_inequality(const Expr *expr); /* < <= > >= */
+bool is_less(const Expr *expr);       /* < <= */
 /* Whether it reads some of these columns, and no others. */
 bool is_operand_of(const Expr *operand, ColumnSet side);
 /* If it equates something of the left columns with something of the right: the same, with the left side first.
  * Otherwise NULL. */
 const Expr *condition_as_key(Arena *arena, const Expr *condition, ColumnSet left, ColumnSet right);
+/* Likewise for an inequality, if it can be tried on any row. */
+const Expr *condition_as_inequality(Context *context, const Expr *condition, ColumnSet left, ColumnSet right);
 
 /* An inequality of something with a constant that is not NULL, whichever way round it is written. */
 typedef struct {

@@ -35,6 +35,11 @@ static const Expr *with_null_safe_equality(Context *context, const Expr *conditi
     return condition;
 }
 
+/* NOT (a.last < b.first OR a.first > b.last) is how people say that ranges overlap. */
+static const Expr *move_not_inwards(const Expr *expr, void *context) {
+    return expr_calls(expr, FN_NOT) && !expr_is_volatile(expr) ? condition_negated(context, expr->args.at[0]) : NULL;
+}
+
 static bool has_one_row(const Plan *plan) {
     if (plan->kind == PLAN_PROJECT) return has_one_row(plan->inputs.at[0]);
     if (plan->kind == PLAN_VALUES) return plan->values.row_count == 1;
@@ -52,13 +57,17 @@ static void join_scalar_as_table(Context *context, Plan *join) {
     join->join.kind = JOIN_INNER;
 }
 
-static Error *normalize(Plan **slot, void *statement) {
-    Context *context = statement;
+static Error *normalize(Plan **slot, void *state) {
+    const Optimizer *optimizer = state;
+    Context *context = optimizer->context;
     Plan *plan = *slot;
     if (plan->kind != PLAN_JOIN && plan->kind != PLAN_FILTER) return NULL;
     plan_unshare_lists(context->arena, plan);
-    for (size_t i = 0; i < plan->exprs.count; i++)
-        plan->exprs.at[i] = with_null_safe_equality(context, plan->exprs.at[i]);
+    for (size_t i = 0; i < plan->exprs.count; i++) {
+        const Expr *condition = plan->exprs.at[i];
+        if (optimizer->enabled) condition = expr_rewrite(context->arena, condition, move_not_inwards, context);
+        plan->exprs.at[i] = with_null_safe_equality(context, condition);
+    }
     if (plan->kind == PLAN_JOIN && plan->join.kind == JOIN_SINGLE && plan->exprs.count == 0)
         join_scalar_as_table(context, plan);
     return NULL;
@@ -93,6 +102,6 @@ static Error *sink_equalities(Plan **slot, void *context) {
 }
 
 Error *normalize_joins(Optimizer *optimizer, Plan **slot) {
-    TRY(plan_rewrite(slot, normalize, optimizer->context));
+    TRY(plan_rewrite(slot, normalize, optimizer));
     return optimizer->enabled ? NULL : plan_rewrite(slot, sink_equalities, optimizer->context);
 }

@@ -56,3 +56,9 @@ SELECT collect_list(i) = sort_array(collect_list(2999 - i)), percentile(i % 7, a
 --> true	[0.0,3.0,6.0]
 SELECT percentile_disc(x, array(0, 0.5, 1)) FROM (SELECT explode(array(double('NaN'), 2, double('Infinity'), double('NaN'), 1)) AS x) t;
 --> [1.0,Infinity,NaN]
+
+-- An array or a map that all rows share is searched for a whole batch at once. The first of equal items counts.
+SELECT sum(array_position(l, i)), count(if(array_contains(l, nullif(i, 4)), 1, NULL)), sum(m[CAST(i AS string)])
+FROM n, (SELECT array(NULL, 2, 4, 2, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 5000) AS l,
+           str_to_map(concat_ws(',', collect_list(concat(i * 3, ':', i)))) AS m FROM n) shared;
+--> 131	13	499500.0

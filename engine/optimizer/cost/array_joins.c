@@ -1,0 +1,56 @@
+/* array_joins.c: gives a key to a join ON array_contains(a.tags, b.tag), which would otherwise try every pair. Each row
+ * of a is repeated for each of its distinct items, as by LATERAL VIEW explode, and the join is then ON item = b.tag. */
+#include "engine/optimizer/cost/cardinality.h"
+#include "engine/optimizer/rewrite/conditions.h"
+
+/* Searching an array for this many values costs less than exploding it. */
+enum { FEW_ROWS = 16 };
+
+/* The input must be one whose rows the join outputs only in pairs, if at all. */
+static bool can_repeat_rows(JoinKind kind, size_t side) {
+    return !join_keeps_unmatched(kind, side) && (side == 1 || join_outputs_right(kind));
+}
+
+static const Expr *explode_input(Context *context, Plan **input, const Expr *array) {
+    Plan *generate = *input = plan_create(context->arena, PLAN_GENERATE, *input);
+    PlanColumn item = build_column(context, STR("item"), array->type->children[0]);
+    LIST_PUSH(context->arena, &generate->columns, item);
+    LIST_PUSH(context->arena, &generate->exprs,
+              BUILD_CALL(context, "explode", BUILD_CALL(context, "array_distinct", array)));
+    return plan_column_expr(context->arena, item);
+}
+
+static bool explode_array(const Optimizer *optimizer, Plan *join) {
+    Context *context = optimizer->context;
+    Arena *arena = optimizer->arena;
+    ColumnSet sides[2] = {plan_output_set(arena, join->inputs.at[0]), plan_output_set(arena, join->inputs.at[1])};
+    for (size_t i = 0; i < join->exprs.count; i++)
+        if (condition_as_key(arena, join->exprs.at[i], sides[0], sides[1])) return false;
+
+    for (size_t i = 0; i < join->exprs.count; i++) {
+        const Expr *condition = join->exprs.at[i];
+        if (!expr_calls(condition, FN_ARRAY_CONTAINS) || expr_can_fail(condition)) continue;
+        const Expr *array = condition->args.at[0], *value = condition->args.at[1];
+        size_t side = is_operand_of(array, sides[1]);
+        if (!is_operand_of(array, sides[side]) || !is_operand_of(value, sides[!side]) ||
+            !equal_means_same(value->type) || !can_repeat_rows(join->join.kind, side) ||
+            join->inputs.at[!side]->estimated_rows <= FEW_ROWS)
+            continue;
+        join->exprs.at[i] = BUILD_CALL(context, "=", explode_input(context, &join->inputs.at[side], array), value);
+        return true;
+    }
+    return false;
+}
+
+/* Says whether it changed the plan. */
+static bool explode_arrays_below(const Optimizer *optimizer, Plan *plan) {
+    bool changed = false;
+    for (size_t i = 0; i < plan->inputs.count; i++) changed |= explode_arrays_below(optimizer, plan->inputs.at[i]);
+    if (plan->kind == PLAN_JOIN && !expr_list_is_volatile(plan->exprs)) changed |= explode_array(optimizer, plan);
+    return changed;
+}
+
+Error *explode_joined_arrays(Optimizer *optimizer, Plan **slot) {
+    if (explode_arrays_below(optimizer, *slot)) estimate_plan(optimizer, *slot);
+    return NULL;
+}

@@ -1,0 +1,146 @@
+#include "engine/optimizer/physical/join_ranges.h"
+
+#include "base/types/decimal.h"
+#include "engine/optimizer/rewrite/conditions.h"
+
+#include <math.h>
+
+/* Every two of the candidates are compared, so only this many are gathered. */
+enum { MOST_CANDIDATES = 16 };
+
+typedef struct {
+    Context *context;
+    Arena *arena;
+    const ColumnSet *sides;
+    JoinRange candidates[MOST_CANDIDATES];
+    size_t count;
+} RangeFinder;
+
+static const Expr *between_inputs(const RangeFinder *finder, const Expr *test) {
+    return condition_as_inequality(finder->context, test, finder->sides[0], finder->sides[1]);
+}
+
+static void add_candidate(RangeFinder *finder, const Expr *test, const Expr *condition, InequalityUse use) {
+    const Expr *inequality = between_inputs(finder, test);
+    if (inequality && finder->count < MOST_CANDIDATES)
+        finder->candidates[finder->count++] = (JoinRange){inequality, condition, use};
+}
+
+/* Open ends. */
+
+static void find_open_end(RangeFinder *finder, const Expr *condition) {
+    if (condition->kind != EXPR_OR || condition->args.count != 2) return;
+    size_t null_test = expr_calls(condition->args.at[1], FN_IS_NULL);
+    const Expr *is_null = condition->args.at[null_test], *test = condition->args.at[!null_test];
+    if (!expr_calls(is_null, FN_IS_NULL) || is_null->args.at[0]->kind != EXPR_COLUMN || !is_inequality(test)) return;
+
+    ColumnSet column = {0};
+    expr_columns(finder->arena, is_null, &column);
+    for (size_t operand = 0; operand < 2; operand++) {
+        const Expr *has_value = BUILD_CALL(finder->context, "isnotnull", test->args.at[operand]);
+        if (!condition_rejects_nulls(finder->arena, has_value, column)) continue;
+        int null_order = (operand == 1) == is_less(test) ? 1 : -1;
+        add_candidate(finder, test, condition, (InequalityUse){.implied = true, .null_order = null_order});
+        return;
+    }
+}
+
+/* Bands. */
+
+typedef struct {
+    double low, high;
+} Interval;
+
+static bool constant_number(const Expr *expr, double *out) {
+    if (expr->kind != EXPR_CONSTANT || expr_is_null(expr) || !type_is_numeric(expr->type)) return false;
+    *out = expr->type->phys == PHYS_DOUBLE ? cell_double(expr->value, 0)
+                                           : decimal_to_double(cell_decimal(expr->value, 0), expr->type->scale);
+    return isfinite(*out);
+}
+
+/* What the exact result may have been, before it was rounded to this type. */
+static Interval before_rounding(Interval rounded, const Type *type) {
+    static const double FLOAT_ROUNDING = 1e-6;
+    double unit = type->kind == TYPE_DECIMAL ? pow(10, -type->scale) : FLOAT_ROUNDING;
+    return (Interval){rounded.low - unit - FLOAT_ROUNDING * fabs(rounded.low),
+                      rounded.high + unit + FLOAT_ROUNDING * fabs(rounded.high)};
+}
+
+/* Works inwards from an expression whose value is in the interval, to a difference. Returns that, with its own
+ * interval; or NULL. */
+static const Expr *find_difference(const Expr *expr, Interval *interval) {
+    for (; type_is_numeric(expr->type); expr = expr->args.at[0]) {
+        *interval = before_rounding(*interval, expr->type);
+        double divisor;
+        if (expr_calls(expr, FN_SUBTRACT) || expr_calls(expr, FN_DATEDIFF)) return expr;
+        if (expr_calls(expr, FN_ABS))
+            interval->low = -interval->high;
+        else if (expr_calls(expr, FN_DIVIDE) && constant_number(expr->args.at[1], &divisor) && divisor > 0)
+            *interval = (Interval){interval->low * divisor, interval->high * divisor};
+        else if (!expr_calls(expr, FN_CAST) || expr->type->kind < expr->args.at[0]->type->kind)
+            break;
+    }
+    return NULL;
+}
+
+static const Expr *band_edge(const RangeFinder *finder, const char *name, const Expr *value, double offset) {
+    Vector *constant = vector_create_constant(finder->arena, type_of(TYPE_DOUBLE));
+    constant->doubles[0] = offset;
+    return BUILD_CALL(finder->context, name, value, expr_constant(finder->arena, constant));
+}
+
+/* Adds what follows from x - y <= limit. A float difference can overflow to infinity, so the limit must not be huge. */
+static void add_band(RangeFinder *finder, const Expr *condition, const Expr *x, const Expr *y, double limit) {
+    static const double GREATEST_LIMIT = 1e30;
+    if (!(fabs(limit) < GREATEST_LIMIT)) return;
+    const Expr *test = BUILD_CALL(finder->context, "<=", band_edge(finder, "band_low", x, 0),
+                                  band_edge(finder, "band_high", y, limit));
+    add_candidate(finder, test, condition, (InequalityUse){.implied = true});
+}
+
+static void find_band(RangeFinder *finder, const Expr *condition) {
+    bool is_equal = expr_calls(condition, FN_EQUAL);
+    if (!is_equal && !is_inequality(condition)) return;
+    bool mirrored = condition->args.at[0]->kind == EXPR_CONSTANT;
+    double limit;
+    if (!constant_number(condition->args.at[!mirrored], &limit)) return;
+
+    Interval interval = {limit, limit};
+    if (!is_equal)
+        interval = is_less(condition) != mirrored ? (Interval){-INFINITY, limit} : (Interval){limit, INFINITY};
+    const Expr *difference = find_difference(condition->args.at[mirrored], &interval);
+    if (!difference) return;
+    add_band(finder, condition, difference->args.at[0], difference->args.at[1], interval.high);
+    add_band(finder, condition, difference->args.at[1], difference->args.at[0], -interval.low);
+}
+
+/* Choosing. */
+
+/* Two inequalities leave few pairs if they point opposite ways, and fewest if they are the ends of one range. */
+static int pair_merit(Arena *arena, const Expr *a, const Expr *b) {
+    if (is_less(a) == is_less(b)) return 0;
+    ColumnSet columns = {0};
+    expr_columns(arena, a, &columns);
+    return expr_find_column(b, columns) ? 2 : 1;
+}
+
+JoinRanges join_ranges_choose(Context *context, ExprList conditions, const ColumnSet sides[2]) {
+    RangeFinder finder = {.context = context, .arena = context->arena, .sides = sides};
+    for (size_t i = 0; i < conditions.count; i++) {
+        add_candidate(&finder, conditions.at[i], conditions.at[i], (InequalityUse){0});
+        find_open_end(&finder, conditions.at[i]);
+        find_band(&finder, conditions.at[i]);
+    }
+
+    const JoinRange *candidates = finder.candidates;
+    JoinRanges best = {{candidates[0]}, MIN_OF(finder.count, (size_t)1)};
+    int best_merit = -1;
+    for (size_t i = 0; i < finder.count; i++)
+        for (size_t k = i + 1; k < finder.count; k++) {
+            int merit = pair_merit(finder.arena, candidates[i].inequality, candidates[k].inequality);
+            if (merit <= best_merit) continue;
+            best_merit = merit;
+            best = (JoinRanges){{candidates[i], candidates[k]}, 2};
+        }
+    return best;
+}
