@@ -83,6 +83,8 @@ void plan_pass_on(Arena *arena, Plan *plan, PlanColumn column) {
 
 ExprList plan_keys(const Plan *plan) {
     if (plan->kind == PLAN_WINDOW) return expr_slice(plan->exprs, 0, plan->window.partition_count);
+    if (plan->kind == PLAN_JOIN && plan->join.method == JOIN_BY_ANY_KEY)
+        return expr_slice(plan->exprs, 1, plan->join.keys_per_set);
     return expr_slice(plan->exprs, 0, plan->kind == PLAN_JOIN ? plan->join.key_count : plan->aggregate.key_count);
 }
 

@@ -118,7 +118,8 @@ typedef enum {
     JOIN_BY_MERGE,
     /* Pairs whose keys (perhaps none) are all equal, and for which the inequalities hold. */
     JOIN_BY_RANGE,
-    /* Pairs in which any one of the keys is equal, each pair once: ON a.x = b.x OR a.y = b.y. */
+    /* Pairs in which any one set of keys is equal, each pair once. A set is a key of its own and then those that all
+     * share: ON a.k = b.k AND (a.x = b.x OR a.y = b.y) has the keys x, k, y, k. */
     JOIN_BY_ANY_KEY,
 } JoinMethod;
 
@@ -143,6 +144,7 @@ typedef struct {
      * same type, only the right. */
     JoinMethod method;
     size_t key_count;
+    size_t keys_per_set;     /* for JOIN_BY_ANY_KEY */
     size_t inequality_count; /* 1 or 2 for JOIN_BY_RANGE, and otherwise 0 */
     InequalityUse inequalities[2];
     size_t build; /* the input that is read first, to its end, and held: 0 or 1 */
@@ -272,7 +274,7 @@ ExprList plan_output_exprs(Arena *arena, const Plan *plan);
 const Expr *plan_column_expr(Arena *arena, PlanColumn column);
 /* Makes a projection or an aggregate output a column of its input, under the same id. */
 void plan_pass_on(Arena *arena, Plan *plan, PlanColumn column);
-/* The leading expressions of a join or an aggregate that are its keys, or those that partition a window. */
+/* The keys of an aggregate, those that partition a window, or those of a join that are equal in every match. */
 ExprList plan_keys(const Plan *plan);
 /* The calls of an aggregate or a window. */
 ExprList plan_calls(const Plan *plan);

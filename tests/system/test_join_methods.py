@@ -26,7 +26,9 @@ CONDITIONS = {
     "looks each row up by": [
         "a.id = b.id OR a.low = b.high", "a.s = b.s OR a.low <=> b.low OR a.sparse = b.sparse",
         "a.id = b.low OR b.low IS NULL", "a.low IS NULL OR (b.id = 7 AND a.k > 1) OR a.s = b.s",
-        "CASE WHEN a.k = 1 THEN a.id = b.id WHEN b.k = 2 THEN a.low = b.high END"],
+        "CASE WHEN a.k = 1 THEN a.id = b.id WHEN b.k = 2 THEN a.low = b.high END",
+        "a.k = b.k AND (a.id = b.low OR a.s = b.s)", "a.k <=> b.k AND a.low IN (b.low, b.high)",
+        "a.low = coalesce(b.low, a.low)", "CASE WHEN a.k = 1 THEN b.id WHEN a.k = 2 THEN b.high END = a.low"],
 }
 QUERIES = [
     *(f"SELECT a.id, b.id AS other, b.s FROM {{}} a {kind} JOIN {{}} b ON {{}}"

@@ -154,16 +154,11 @@ static const char *join_method_name(const ExplainedNode *step) {
     return join->key_count ? "Hash" : "Nested-loop";
 }
 
-/* A join's conditions, without the keys and inequalities that only follow from others. */
-static ExprList stated_conditions(Arena *arena, const Plan *plan) {
-    const Join *join = &plan->join;
-    ExprList stated = {0};
-    for (size_t i = join->method == JOIN_BY_ANY_KEY ? join->key_count : 0; i < plan->exprs.count; i++) {
-        bool is_inequality = i >= join->key_count && i < join->key_count + join->inequality_count;
-        if (!is_inequality || !join->inequalities[i - join->key_count].implied)
-            LIST_PUSH(arena, &stated, plan->exprs.at[i]);
-    }
-    return stated;
+/* Whether one of a join's expressions is a condition of the query, and not a key or an inequality that only follows
+ * from one. */
+static bool is_stated(const Join *join, size_t expr) {
+    if (expr < join->key_count) return join->method != JOIN_BY_ANY_KEY || (expr > 0 && expr < join->keys_per_set);
+    return expr >= join->key_count + join->inequality_count || !join->inequalities[expr - join->key_count].implied;
 }
 
 static void describe_join(Explainer *explainer, ExplainedNode *step) {
@@ -178,12 +173,19 @@ static void describe_join(Explainer *explainer, ExplainedNode *step) {
         [JOIN_MARK] = " (exists)",
     };
     const Plan *plan = step->plan;
-    Str conditions = exprs_text(explainer->naming, stated_conditions(explainer->arena, plan), " AND ");
+    ExprList stated = {0}, alternatives = {0};
+    for (size_t i = 0; i < plan->exprs.count; i++) {
+        if (is_stated(&plan->join, i))
+            LIST_PUSH(explainer->arena, &stated, plan->exprs.at[i]);
+        else if (i < plan->join.key_count && i % plan->join.keys_per_set == 0)
+            LIST_PUSH(explainer->arena, &alternatives, plan->exprs.at[i]);
+    }
+
+    Str on = exprs_text(explainer->naming, stated, " AND "),
+        by = exprs_text(explainer->naming, alternatives, ", then by ");
     SAY(explainer, step, "%s join%s %s%.*s", join_method_name(step), kinds[plan->join.kind],
-        plan->exprs.count ? "on " : "of every pair", STR_ARG(conditions));
-    if (plan->join.method == JOIN_BY_ANY_KEY)
-        SAY(explainer, step, "looks each row up by %s",
-            some_exprs(explainer, plan, 0, plan->join.key_count, ", then by "));
+        stated.count ? "on " : "of every pair", STR_ARG(on));
+    if (alternatives.count) SAY(explainer, step, "looks each row up by %.*s", STR_ARG(by));
     if (plan->join.method == JOIN_BY_HASH && plan->join.key_count == 0 && plan->exprs.count)
         SAY(explainer, step, "no equal keys, so every pair is tried");
     if (step->by_buckets) return;

@@ -63,17 +63,19 @@ static void build_rows_add(BuildRows *rows, const Batch *batch) {
 
 /* Reading the build side. */
 
+/* Rows are divided by the keys that every match must have equal. */
 static Error *partition_rows(const JoinSpec *spec, const JoinSide *side, Worker *worker, const Batch *rows,
                              PartitionedRows *partitions) {
     Arena *scratch = worker->scratch;
-    size_t key_count = spec->plan->join.method == JOIN_BY_ANY_KEY ? 0 : spec->plan->join.key_count;
-    Batch keys = keys_select(scratch, rows, side->operand_slots, key_count);
+    const Join *join = &spec->plan->join;
+    size_t first = join->method == JOIN_BY_ANY_KEY, end = first ? join->keys_per_set : join->key_count;
+    Batch keys = keys_select(scratch, rows, side->operand_slots + first, end - first);
     const uint32_t *key_hashes = keys_hash(scratch, &keys);
 
     /* Rows with a NULL key match nothing, so they are spread over the partitions and do not crowd one. */
     uint32_t *hashes = arena_alloc(scratch, rows->count * sizeof *hashes);
     for (size_t row = 0; row < rows->count; row++) hashes[row] = (uint32_t)(hash_word(0, row) >> 32);
-    Selection matchable = join_matchable_rows(spec, side, scratch, rows, 0, key_count);
+    Selection matchable = join_matchable_rows(spec, side, scratch, rows, first, end);
     FOR_EACH_ROW (row, matchable) hashes[row] = key_hashes[row];
     return partitioned_rows_add(partitions, worker, rows, hashes);
 }

@@ -166,12 +166,12 @@ Error *join_table_build(const JoinSpec *spec, Worker *worker, Arena *arena, Batc
     out->matched = spec->build.emits == EMIT_NONE ? NULL : ARENA_ARRAY(arena, atomic_bool, count);
 
     bool any_key = spec->plan->join.method == JOIN_BY_ANY_KEY;
-    size_t key_count = spec->plan->join.key_count;
-    out->index_count = any_key ? key_count : 1;
+    size_t key_count = any_key ? spec->plan->join.keys_per_set : spec->plan->join.key_count;
+    out->index_count = any_key ? spec->plan->join.key_count / key_count : 1;
     out->indexes = ARENA_ARRAY(arena, JoinIndex, out->index_count);
     builder.first_rows = arena_alloc(arena, count * sizeof(uint32_t));
     for (size_t i = 0; i < out->index_count; i++) {
-        out->indexes[i] = (JoinIndex){.first_key = i, .key_count = any_key ? 1 : key_count};
+        out->indexes[i] = (JoinIndex){.first_key = i * key_count, .key_count = key_count};
         TRY(build_index(&builder, &out->indexes[i]));
     }
     return NULL;

@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
     Batch rows;         /* if unmatched probe rows are padded with NULLs, a row of those lies past the last */
-    JoinIndex *indexes; /* one, or for JOIN_BY_ANY_KEY one for each key */
+    JoinIndex *indexes; /* one, or for JOIN_BY_ANY_KEY one for each set of keys */
     size_t index_count;
     atomic_bool *matched; /* by row; NULL unless build rows are output on their own */
 } JoinTable;

@@ -24,12 +24,14 @@ static bool explode_array(const Optimizer *optimizer, Plan *join) {
     Context *context = optimizer->context;
     Arena *arena = optimizer->arena;
     ColumnSet sides[2] = {plan_output_set(arena, join->inputs.at[0]), plan_output_set(arena, join->inputs.at[1])};
+    ExprList keys = {0};
     for (size_t i = 0; i < join->exprs.count; i++)
-        if (condition_as_key(arena, join->exprs.at[i], sides[0], sides[1])) return false;
+        if (condition_as_key(arena, join->exprs.at[i], sides[0], sides[1])) LIST_PUSH(arena, &keys, join->exprs.at[i]);
 
     for (size_t i = 0; i < join->exprs.count; i++) {
         const Expr *condition = join->exprs.at[i];
         if (!expr_calls(condition, FN_ARRAY_CONTAINS) || expr_can_fail(condition)) continue;
+        if (keys.count && keys_leave_few_pairs(optimizer, join, keys)) return false;
         const Expr *array = condition->args.at[0], *value = condition->args.at[1];
         size_t side = is_operand_of(array, sides[1]);
         if (!is_operand_of(array, sides[side]) || !is_operand_of(value, sides[!side]) ||

@@ -157,7 +157,6 @@ static Str join_obstacle(Optimizer *optimizer, ExprList conditions, const Distri
 
     if (!settings_bool(optimizer->context->settings, "hive.optimize.bucketmapjoin"))
         return STR("hive.optimize.bucketmapjoin is false");
-    if (expr_list_is_volatile(conditions)) return STR("its condition is random");
     return sides[0].obstacle.len ? sides[0].obstacle : sides[1].obstacle;
 }
 
@@ -217,10 +216,10 @@ static bool join_by_buckets(Optimizer *optimizer, Plan **slot, const Distributio
     Arena *arena = optimizer->arena;
     Plan *join = *slot;
     if (!sides[0].count && !sides[1].count) return false;
-    if (join->join.method == JOIN_BY_ANY_KEY) return false;
-    Str obstacle = join_obstacle(optimizer, join->exprs, sides);
+    Str obstacle = join_obstacle(optimizer, plan_keys(join), sides);
+    if (!obstacle.len && expr_list_is_volatile(join->exprs)) obstacle = STR("its condition is random");
     if (obstacle.len) {
-        if (join->join.key_count) PLAN_NOTE(arena, join, "no bucket join: %.*s", STR_ARG(obstacle));
+        if (plan_keys(join).count) PLAN_NOTE(arena, join, "no bucket join: %.*s", STR_ARG(obstacle));
         return false;
     }
 

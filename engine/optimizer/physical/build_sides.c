@@ -52,8 +52,9 @@ static bool push_filter(FilterPlanner *planner, Plan *plan, const Expr *key);
 static bool push_into_join(FilterPlanner *planner, Plan *join, const Expr *column) {
     size_t side = !column_set_has(plan_output_set(planner->optimizer->arena, join->inputs.at[0]), column->column);
     bool used = push_filter(planner, join->inputs.at[side], column);
-    for (size_t i = 0; i < join->join.key_count && join->join.method != JOIN_BY_ANY_KEY; i++) {
-        const Expr *key = join->exprs.at[i], *own = key_column(key->args.at[side]);
+    ExprList keys = plan_keys(join);
+    for (size_t i = 0; i < keys.count; i++) {
+        const Expr *key = keys.at[i], *own = key_column(key->args.at[side]);
         if (own && own->column == column->column)
             used |= push_filter(planner, join->inputs.at[!side], key->args.at[!side]);
     }
@@ -109,8 +110,7 @@ static bool may_drop_rows(const Optimizer *optimizer, const Plan *build, const E
 
 static void plan_filters_of_join(Optimizer *optimizer, Plan *join) {
     size_t build = join->join.build, probe = !build;
-    JoinMethod method = join->join.method;
-    if (join_keeps_unmatched(join->join.kind, probe) || method == JOIN_BY_MERGE || method == JOIN_BY_ANY_KEY) return;
+    if (join_keeps_unmatched(join->join.kind, probe) || join->join.method == JOIN_BY_MERGE) return;
 
     Plan *held = join->inputs.at[build], *maker = plan_create(optimizer->arena, PLAN_RUNTIME_FILTER, held);
     maker->runtime_filter.first = optimizer->runtime_filter_count + 1;

@@ -1,6 +1,7 @@
 #include "engine/optimizer/physical/join_ranges.h"
 
 #include "base/types/decimal.h"
+#include "engine/optimizer/cost/cardinality.h"
 #include "engine/optimizer/rewrite/conditions.h"
 
 #include <math.h>
@@ -116,16 +117,18 @@ static void find_band(RangeFinder *finder, const Expr *condition) {
 
 /* Choosing. */
 
-/* Two inequalities leave few pairs if they point opposite ways, and fewest if they are the ends of one range. */
-static int pair_merit(Arena *arena, const Expr *a, const Expr *b) {
+/* Two inequalities leave few pairs if they point opposite ways. They leave fewest if they are the ends of one range,
+ * over many values. */
+static double pair_merit(const Optimizer *optimizer, const Expr *a, const Expr *b) {
     if (is_less(a) == is_less(b)) return 0;
     ColumnSet columns = {0};
-    expr_columns(arena, a, &columns);
-    return expr_find_column(b, columns) ? 2 : 1;
+    expr_columns(optimizer->arena, a, &columns);
+    const Expr *shared = expr_find_column(b, columns);
+    return shared ? 2 + estimate_values(optimizer, shared).domain : 1;
 }
 
-JoinRanges join_ranges_choose(Context *context, ExprList conditions, const ColumnSet sides[2]) {
-    RangeFinder finder = {.context = context, .arena = context->arena, .sides = sides};
+JoinRanges join_ranges_choose(const Optimizer *optimizer, ExprList conditions, const ColumnSet sides[2]) {
+    RangeFinder finder = {.context = optimizer->context, .arena = optimizer->arena, .sides = sides};
     for (size_t i = 0; i < conditions.count; i++) {
         add_candidate(&finder, conditions.at[i], conditions.at[i], (InequalityUse){0});
         find_open_end(&finder, conditions.at[i]);
@@ -134,10 +137,10 @@ JoinRanges join_ranges_choose(Context *context, ExprList conditions, const Colum
 
     const JoinRange *candidates = finder.candidates;
     JoinRanges best = {{candidates[0]}, MIN_OF(finder.count, (size_t)1)};
-    int best_merit = -1;
+    double best_merit = -1;
     for (size_t i = 0; i < finder.count; i++)
         for (size_t k = i + 1; k < finder.count; k++) {
-            int merit = pair_merit(finder.arena, candidates[i].inequality, candidates[k].inequality);
+            double merit = pair_merit(optimizer, candidates[i].inequality, candidates[k].inequality);
             if (merit <= best_merit) continue;
             best_merit = merit;
             best = (JoinRanges){{candidates[i], candidates[k]}, 2};

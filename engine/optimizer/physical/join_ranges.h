@@ -19,4 +19,4 @@ typedef struct {
 } JoinRanges;
 
 /* The one or two that are likely to leave the fewest pairs, or none. `sides` has the columns of the two inputs. */
-JoinRanges join_ranges_choose(Context *context, ExprList conditions, const ColumnSet sides[2]);
+JoinRanges join_ranges_choose(const Optimizer *optimizer, ExprList conditions, const ColumnSet sides[2]);

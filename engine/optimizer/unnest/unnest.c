@@ -127,13 +127,25 @@ static const PlanColumn *result_of(const Plan *join) {
     return join->join.kind == JOIN_MARK ? &join->columns.at[0] : NULL;
 }
 
+/* Of FROM a, b, the table that has all the outer columns that the subquery reads, if there is one. */
+static Plan **narrow_cross_join(Arena *arena, Plan **slot, const Plan *subquery) {
+    Plan *plan = *slot;
+    if (plan->kind != PLAN_JOIN || plan->join.kind != JOIN_INNER || plan->exprs.count) return slot;
+    for (size_t side = 0; side < 2; side++) {
+        ColumnSet other = plan_output_set(arena, plan->inputs.at[!side]);
+        if (!expr_any_reads(subquery->exprs, other) && !plan_reads(subquery->inputs.at[1], other))
+            return narrow_cross_join(arena, &plan->inputs.at[side], subquery);
+    }
+    return slot;
+}
+
 /* The domain may hold values that no left row has. So it is made below the earlier subqueries of the same clause,
- * which would otherwise be copied with it, doubling the plan each time. */
+ * which would otherwise be copied with it, doubling the plan each time, and below a cross join. */
 static Plan **find_outer(Arena *arena, Plan *join) {
     Plan **slot = &join->inputs.at[0];
     for (;;) {
         Plan *earlier = (*slot)->kind == PLAN_FILTER ? (*slot)->inputs.at[0] : *slot;
-        if (!is_dependent(earlier)) return slot;
+        if (!is_dependent(earlier)) return narrow_cross_join(arena, slot, join);
         ColumnSet result = {0};
         if (result_of(earlier)) column_set_add(arena, &result, result_of(earlier)->id);
         if (expr_any_reads(join->exprs, result) || plan_reads(join->inputs.at[1], result)) return slot;

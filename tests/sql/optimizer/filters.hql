@@ -110,3 +110,11 @@ EXPLAIN SELECT a FROM l, r WHERE r.k = l.k AND a > b;
 -->          └─ Scan r (k, b, input__file__name)
 -->                files: 1
 -->                expects about 3 rows
+
+-- NOT moves inwards, and a NULL or a NaN still gets the answer that it would have got.
+CREATE TABLE negated AS SELECT explode(array(1, 5, 9, NULL, double('NaN'))) AS x;
+SELECT x FROM negated WHERE NOT (x < 2 OR NOT (x <> 9 AND x IS NOT NULL));
+--> 5.0
+--> NaN
+SELECT count(*) FROM negated a, negated b WHERE b.x = (SELECT max(c.x) FROM negated c WHERE c.x < a.x);
+--> 3
