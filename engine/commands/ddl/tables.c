@@ -1,6 +1,8 @@
 /* tables.c: CREATE TABLE, DROP and TRUNCATE. */
 #include "engine/commands/ddl/definition.h"
 #include "engine/commands/dml/insert.h"
+#include "engine/functions/dialect/older_hive.h"
+#include "engine/plan/builder.h"
 
 /* A temporary table and a permanent one may share a name. */
 Error *tables_find_existing(Context *context, const Statement *statement, const Table *table, Table **out) {
@@ -55,11 +57,34 @@ static Error *take_query_columns(Context *context, const Statement *statement, c
     return NULL;
 }
 
+/* Hive 4 hands the values of a new table to a SerDe of strings without a CAST, so they are spelled as Java spells them:
+ * 6.2 and true, and not 6.20 and TRUE. */
+static Plan *spell_as_java(Context *context, const Table *table, BoundQuery query) {
+    Arena *arena = context->arena;
+    const Type *string = type_of(TYPE_STRING);
+    Plan *project = plan_create(arena, PLAN_PROJECT, query.plan);
+    PlanColumnList given = plan_output(arena, query.plan);
+    for (size_t i = 0; i < given.count; i++) {
+        const Expr *value = plan_column_expr(arena, given.at[i]);
+        bool is_data =
+            i < query.columns.count && column_index(table->storage.columns, query.columns.at[i].name) != STR_NOT_FOUND;
+        if (is_data && value->type->kind == TYPE_DECIMAL)
+            value = function_call_create(arena, (Span){0}, older_hive_cast(3, value->type, string, false), string,
+                                         EXPR_LIST(arena, value));
+        else if (is_data && value->type->kind == TYPE_BOOLEAN)
+            value = BUILD_CALL(context, "lower", value);
+        build_output(context, project, given.at[i].name, value);
+    }
+    return project;
+}
+
 Error *tables_fill(Context *context, Transaction *transaction, const Table *table, BoundQuery query, Span span) {
     transaction_allow_materialized_views(transaction);
     AstInsert how = {.overwrite = table->id != 0, .span = span};
     for (size_t i = 0; i < query.columns.count && table->partition_columns.count > 0; i++)
         LIST_PUSH(context->arena, &how.columns, (AstName){query.columns.at[i].name, span});
+    if (table->storage.format->serde->strings_only && settings_hive_version(context->settings) >= 4)
+        query.plan = spell_as_java(context, table, query);
     Insert insert;
     TRY(bind_insert_rows(context, &how, table, query, &insert));
     return write_insert(context, transaction, &insert);

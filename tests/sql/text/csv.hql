@@ -34,3 +34,11 @@ ALTER TABLE csv SET SERDEPROPERTIES ('separatorChar'='!');
 --> FAILED: must differ
 ALTER TABLE csv SET SERDEPROPERTIES ('quoteChar'='«');
 --> FAILED: quoteChar must be an ASCII character
+
+-- CREATE TABLE AS spells values as Java does, and INSERT as CAST does. A partition column keeps its type.
+CREATE TABLE spelled PARTITIONED BY (p) ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'
+AS SELECT 7.50 AS d, 1 < 2 AS b, 1 > 2 AS p;
+INSERT INTO spelled VALUES (CAST(8 AS decimal(4, 1)), false, true);
+SELECT d, b, NOT p FROM spelled;
+--> 7.5	true	true
+--> 8.0	FALSE	false
