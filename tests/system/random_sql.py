@@ -218,7 +218,15 @@ class Generator:
         text = self.chance(0.2)
         x, y, z, w = (self.column(scope, text) for scope in (left, right, right, left))
         signs = self.rng.choices(["<", "<=", ">", ">="], k=2)
+        if self.chance(0.2):
+            difference = f"({self.column(left)} - {self.column(right)})"
+            return self.rng.choice([f"abs{difference} < 2", f"{difference} {signs[0]} 3", f"{difference} = 1"])
+        if self.hive_only(0.1):
+            words = [self.column(scope, True) for scope in (left, left, right)]
+            return f"array_contains(array({words[0]}, {words[1]}), {words[2]})"
         return self.rng.choice([
+            f"({x} {signs[0]} {y} OR {self.rng.choice([x, y])} IS NULL)", f"NOT ({x} < {y} OR {w} > {z})",
+            f"{x} = coalesce({y}, {w})", f"({self.equality(left, right)} OR {self.condition(right, 0)})",
             f"({x} = {y} OR ({x} IS NULL AND {y} IS NULL))", f"({x} BETWEEN {y} AND {z})", f"{x} {signs[0]} {y}",
             f"{x} {signs[0]} {y} AND {z} {signs[1]} {w}",
             f"({self.equality(left, right)} OR {self.equality(left, right)})",
@@ -238,6 +246,9 @@ class Generator:
                                 f"{x} >= (SELECT {aggregate} {body})",
                                 f"({x}, {self.column(scope, True)}) {negation}IN "
                                 f"(SELECT {y}, {self.column(inner.columns, True)} {body})"])
+        if self.chance(0.15):
+            earlier = f"{self.column(inner.columns)} {self.rng.choice(['<', '<=', '>', '>='])} {self.column(scope)}"
+            test = f"{x} >= (SELECT {aggregate} FROM {inner.sql} WHERE {earlier})"
         if self.hive_only(0.1):
             test = f"{x} {self.rng.choice(['<', '>=', '<>'])} {self.rng.choice(['ANY', 'ALL'])} (SELECT {y} {body})"
         return f"({test} OR {self.condition(scope, 0)})" if self.chance(0.3) else test

@@ -41,6 +41,9 @@ SIGNS = {
     "mark join": r"join \(exists\)",
     "range join": r"^Range join",
     "join by any key": r"looks each row up by",
+    "join by a band": r"^Range join.* abs\(\S+ - \S+\) <",
+    "join by an array's items": r"explode\(array_distinct\(",
+    "running aggregation": r"^Range join.*lead\(",
     "nested-loop join": r"^Nested-loop join",
     "left build side": r"holds the first input",
     "bucket map join": r"^Bucket map join",
@@ -126,7 +129,7 @@ class RandomQueries(HiveletTest):
 
     def test_all_ways_agree_on_small_tables(self):
         steps, states = [], itertools.cycle(STATISTICS)
-        for seed, (turn, kind, count) in itertools.product(SEEDS, [(0, Generator, 120), (2, StarGenerator, 30)]):
+        for seed, (turn, kind, count) in itertools.product(SEEDS, [(0, Generator, 200), (2, StarGenerator, 30)]):
             generator = kind(seed)
             queries = [generator.query() for _ in range(count)]
             expected = self.reference_answers(generator.tables, queries)
