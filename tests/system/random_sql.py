@@ -462,6 +462,8 @@ class LargeGenerator(Generator):
             "groups": f"SELECT count(*), sum(n * n), max(m) FROM (SELECT count(*) AS n, min(f.s) AS m FROM facts f"
                       f" WHERE {test()} GROUP BY f.t, f.k) g",
             "sort": f"SELECT b, t FROM facts ORDER BY {self.order(['s', 'a', 'b', 't'])} LIMIT 20 OFFSET {shift}",
+            "latest rows": f"SELECT k, s, b, r FROM (SELECT k, s, b, rank() OVER (PARTITION BY k, s ORDER BY b DESC"
+                           f" NULLS LAST) AS r FROM facts) g WHERE r <= {low % 3 + 1}",
             "window": f"SELECT sum(w % 1000), count(w) FROM (SELECT sum(b) OVER (PARTITION BY k ORDER BY"
                       f" {self.order(['t'])}) AS w FROM facts) g",
         }

@@ -117,11 +117,7 @@ static Error *push(Sink *sink, Worker *worker, const Batch *batch) {
     Batch keys, payload;
     TRY(projection_apply(window->keys, worker, batch, &keys));
     TRY(projection_apply(window->payloads, worker, batch, &payload));
-    if (window->rank_filter) {
-        Selection kept = rank_filter_apply(window->rank_filter, worker, &keys);
-        keys = batch_gather(worker->scratch, &keys, kept.rows, kept.count);
-        payload = batch_gather(worker->scratch, &payload, kept.rows, kept.count);
-    }
+    if (window->rank_filter) return rank_filter_add(window->rank_filter, worker, keys, payload);
     return sorter_add(window->sorter, worker, keys, payload);
 }
 
@@ -155,13 +151,14 @@ Error *window_run(ExecContext *exec, Arena *arena, const Plan *plan, Sink *sink)
                      .column_count = input.count + plan->columns.count,
                      .payload = payload_create(arena, input, sink->needed),
                      .keys = projection_create(exec, arena, plan->exprs.at, orders.count, input),
-                     .rank_filter = rank_filter_create(exec, arena, plan),
                      .sorter = sorter_create(exec, arena, plan, spec, PLAN_NO_LIMIT)};
+    window.rank_filter = rank_filter_create(exec, arena, plan, window.sorter);
     for (size_t i = 0; i < plan->columns.count; i++)
         if (column_set_has(sink->needed, plan->columns.at[i].id)) add_column(&window, arena, plan, i);
     window.payloads = payload_projection(exec, arena, &window.payload, input);
 
     TRY(operator_run(exec, plan->inputs.at[0], &window.sink));
+    if (window.rank_filter) TRY(rank_filter_finish(window.rank_filter));
     TRY(sorter_finish(window.sorter, &window.ranges));
     return exec_run_tasks(exec, window.ranges.task_count, sink, task, &window);
 }
