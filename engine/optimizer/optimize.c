@@ -28,6 +28,7 @@ static const Pass PHYSICAL_PASSES[] = {
     {.name = "exploding joined arrays", .run = explode_joined_arrays},
     {.name = "ordering joins", .run = order_joins},
     {.name = "grouping before joins", .run = aggregate_before_joins},
+    {.name = "joining windows to totals", .run = join_windows_to_totals},
     {.name = "choosing join methods", .run = choose_join_methods, .required = true},
     {.name = "running by buckets", .run = run_by_buckets},
     {.name = "choosing build sides", .run = choose_build_sides},

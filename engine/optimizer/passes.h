@@ -66,6 +66,11 @@ MUST_USE Error *aggregate_before_joins(Optimizer *optimizer, Plan **slot);
  * aggregate must have a partial form. */
 bool aggregate_by_running_window(Optimizer *optimizer, Plan *final);
 
+/* window_totals.c: aggregates over whole partitions become a GROUP BY and a join, where the partitions are few. */
+MUST_USE Error *join_windows_to_totals(Optimizer *optimizer, Plan **slot);
+/* Whether the node is a window that could run so. */
+bool window_has_only_totals(const Plan *plan);
+
 /* join_methods.c: each join gets its method and its keys. */
 MUST_USE Error *choose_join_methods(Optimizer *optimizer, Plan **slot);
 

@@ -111,7 +111,8 @@ static inline bool join_keeps_unmatched(JoinKind kind, size_t input) {
 
 /* How a join finds the pairs of rows that may match. The *residual* conditions then decide. */
 typedef enum {
-    /* Pairs whose keys are all equal. With no keys that is every pair: a nested-loop join. */
+    /* Pairs whose keys are all equal. With no keys that is every pair: a nested-loop join. Any inequalities are implied
+     * ones, and are used only if some keys turn out to have many rows. */
     JOIN_BY_HASH,
     /* The same pairs. Both inputs are scans below a PLAN_BUCKETWISE, the first key is a plain column of each, and every
      * file is in rising order of it. They are merged as they stream, and neither is held. */
@@ -145,7 +146,7 @@ typedef struct {
     JoinMethod method;
     size_t key_count;
     size_t keys_per_set;     /* for JOIN_BY_ANY_KEY */
-    size_t inequality_count; /* 1 or 2 for JOIN_BY_RANGE, and otherwise 0 */
+    size_t inequality_count; /* at most 2 */
     InequalityUse inequalities[2];
     size_t build; /* the input that is read first, to its end, and held: 0 or 1 */
 } Join;

@@ -464,6 +464,8 @@ class LargeGenerator(Generator):
             "sort": f"SELECT b, t FROM facts ORDER BY {self.order(['s', 'a', 'b', 't'])} LIMIT 20 OFFSET {shift}",
             "latest rows": f"SELECT k, s, b, r FROM (SELECT k, s, b, rank() OVER (PARTITION BY k, s ORDER BY b DESC"
                            f" NULLS LAST) AS r FROM facts) g WHERE r <= {low % 3 + 1}",
+            "totals": f"SELECT k, count(*), sum(b - w) FROM (SELECT k, b, max(b) OVER (PARTITION BY k, p) AS w"
+                      f" FROM facts WHERE b <> {low}) g GROUP BY k",
             "window": f"SELECT sum(w % 1000), count(w) FROM (SELECT sum(b) OVER (PARTITION BY k ORDER BY"
                       f" {self.order(['t'])}) AS w FROM facts) g",
         }

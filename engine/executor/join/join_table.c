@@ -8,6 +8,7 @@ enum {
     /* An array is used if it has no more codes than this for each row, plus a number that is always cheap. */
     CODES_PER_ROW = JOIN_INDEX_ROW_BYTES / sizeof(uint32_t),
     CHEAP_CODES = 1 << 17,
+    ROWS_WORTH_SEARCHING = 64,
 };
 
 typedef struct {
@@ -118,6 +119,17 @@ static void list_rows_by_key(JoinBuilder *builder) {
         if (first_rows[row] != NO_ROW) index->rows[--starts[first_rows[row]]] = (uint32_t)row;
 }
 
+/* Whether the average row shares its key with so many others that a search among them pays. That is known only now,
+ * since the planner takes keys to be spread evenly. */
+static bool keys_are_skewed(const JoinIndex *index, size_t count) {
+    uint64_t pairs = 0;
+    for (size_t row = 0; row < count; row++) {
+        uint64_t size = index->starts[row + 1] - index->starts[row];
+        pairs += size * size;
+    }
+    return pairs > (uint64_t)ROWS_WORTH_SEARCHING * count;
+}
+
 static Error *finish_index(void *state, Worker *worker, size_t step) {
     (void)step;
     JoinBuilder *builder = state;
@@ -131,7 +143,8 @@ static Error *finish_index(void *state, Worker *worker, size_t step) {
     size_t count = index->starts[builder->table->rows.count];
     if (!spec->outputs_pairs && spec->build.emits != EMIT_NONE)
         index->skips = ARENA_ARRAY(builder->arena, _Atomic uint32_t, count);
-    if (!is_range) return NULL;
+    if (!is_range && !(spec->plan->join.inequality_count && keys_are_skewed(index, builder->table->rows.count)))
+        return NULL;
     return range_index_create(builder->arena, worker->scratch, spec, &builder->table->rows, builder->first_rows,
                               index->rows, count, &index->range);
 }

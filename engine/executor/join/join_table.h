@@ -25,7 +25,7 @@ typedef struct {
     uint32_t *by_code; /* one more than the first row of each code, or 0; NULL if `hashed` is used instead */
     KeyTable hashed;
     uint32_t *starts, *rows; /* NULL if one row of each key is all that is needed */
-    RangeIndex *range;       /* JOIN_BY_RANGE: searches among the rows of a key */
+    RangeIndex *range;       /* searches among the rows of a key; may be NULL */
     /* If one match is enough for a build row: for each position, a later one before which all rows have one; or 0. */
     _Atomic uint32_t *skips;
 } JoinIndex;

@@ -2,6 +2,8 @@
 
 #include "base/interrupt.h"
 
+enum { PREFETCH_AHEAD = 32 };
+
 /* What is remembered of a chunk once a cursor has been there. */
 typedef struct {
     size_t end;
@@ -65,7 +67,10 @@ static Error *load(WindowBuffer *buffer, size_t nth, WindowChunk *chunk) {
 
     chunk->boundaries = arena_alloc(chunk->arena, count);
     chunk->boundaries[0] = (uint8_t)buffer->seen.at[nth].first_boundary;
-    for (size_t k = 1; k < count; k++) chunk->boundaries[k] = (uint8_t)boundary_between(rows[k - 1], rows[k]);
+    for (size_t k = 1; k < count; k++) {
+        __builtin_prefetch(rows[MIN_OF(k + PREFETCH_AHEAD, count - 1)]);
+        chunk->boundaries[k] = (uint8_t)boundary_between(rows[k - 1], rows[k]);
+    }
     return NULL;
 }
 

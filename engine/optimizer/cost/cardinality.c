@@ -235,8 +235,9 @@ void estimate_plan(Optimizer *optimizer, Plan *plan) {
     for (size_t i = 0; i < plan->exprs.count; i++) {
         ColumnId made = plan_column_made_by(plan, i);
         bool matters = plan->kind == PLAN_SCAN || plan->kind == PLAN_FILTER || plan->kind == PLAN_JOIN ||
-                       (plan->kind == PLAN_AGGREGATE ? i < plan->aggregate.key_count
-                                                     : made && column_set_has(optimizer->estimated, made));
+                       (plan->kind == PLAN_AGGREGATE || plan->kind == PLAN_WINDOW
+                            ? i < plan_keys(plan).count
+                            : made && column_set_has(optimizer->estimated, made));
         if (matters) expr_columns(optimizer->arena, plan->exprs.at[i], &optimizer->estimated);
     }
     for (size_t i = 0; i < plan->inputs.count; i++) estimate_plan(optimizer, plan->inputs.at[i]);
@@ -256,7 +257,7 @@ double estimate_width(Arena *arena, const Plan *plan) {
 static bool has_choices(const Plan *plan) {
     for (size_t i = 0; i < plan->inputs.count; i++)
         if (has_choices(plan->inputs.at[i])) return true;
-    return plan->kind == PLAN_JOIN || plan->kind == PLAN_EXPAND;
+    return plan->kind == PLAN_JOIN || plan->kind == PLAN_EXPAND || window_has_only_totals(plan);
 }
 
 Error *estimate_rows(Optimizer *optimizer, Plan **slot) {

@@ -26,7 +26,6 @@ static void take_ranges(Arena *arena, Plan *join, JoinRanges ranges, ExprList *c
     for (size_t i = 0; i < ranges.count; i++) {
         LIST_PUSH(arena, &join->exprs, ranges.at[i].inequality);
         join->join.inequalities[join->join.inequality_count++] = ranges.at[i].use;
-        join->join.method = JOIN_BY_RANGE;
         if (!ranges.at[i].use.implied) LIST_PUSH(arena, &taken, ranges.at[i].condition);
     }
     for (size_t i = 0; i < conditions->count; i++)
@@ -46,6 +45,23 @@ static void take_alternatives(Arena *arena, Plan *join, ExprList alternatives) {
     join->join.keys_per_set = 1 + shared.count;
 }
 
+static void use_other_conditions(Optimizer *optimizer, Plan *join, ExprList *conditions, const ColumnSet sides[2]) {
+    JoinRanges ranges = join_ranges_choose(optimizer, *conditions, sides);
+    if (keys_leave_few_pairs(optimizer, join, join->exprs)) {
+        for (size_t i = 0; i < ranges.count; i++) ranges.at[i].use.implied = true;
+        if (join->join.key_count) take_ranges(optimizer->arena, join, ranges, conditions);
+        return;
+    }
+
+    ExprList alternatives = join_alternatives_choose(optimizer, *conditions, sides, RANGE_SHARES[ranges.count]);
+    if (alternatives.count) {
+        take_alternatives(optimizer->arena, join, alternatives);
+    } else if (ranges.count) {
+        join->join.method = JOIN_BY_RANGE;
+        take_ranges(optimizer->arena, join, ranges, conditions);
+    }
+}
+
 /* A key may be volatile: ON nvl(a.k, rand()) = b.k is how Hive's users spread a skewed NULL. */
 static Error *choose_method(Plan **slot, void *context) {
     Optimizer *optimizer = context;
@@ -58,14 +74,7 @@ static Error *choose_method(Plan **slot, void *context) {
     join->exprs = (ExprList){0};
     take_keys(arena, join, &residual, sides);
     join->join.key_count = join->exprs.count;
-    if (optimizer->enabled && !keys_leave_few_pairs(optimizer, join, join->exprs)) {
-        JoinRanges ranges = join_ranges_choose(optimizer, residual, sides);
-        ExprList alternatives = join_alternatives_choose(optimizer, residual, sides, RANGE_SHARES[ranges.count]);
-        if (alternatives.count)
-            take_alternatives(arena, join, alternatives);
-        else
-            take_ranges(arena, join, ranges, &residual);
-    }
+    if (optimizer->enabled && residual.count) use_other_conditions(optimizer, join, &residual, sides);
     expr_append(arena, &join->exprs, residual);
     join->join.build = 1;
     return NULL;
