@@ -3,9 +3,6 @@
 #include "engine/optimizer/cost/cardinality.h"
 #include "engine/optimizer/rewrite/conditions.h"
 
-/* Searching an array for this many values costs less than exploding it. */
-enum { FEW_ROWS = 16 };
-
 /* The input must be one whose rows the join outputs only in pairs, if at all. */
 static bool can_repeat_rows(JoinKind kind, size_t side) {
     return !join_keeps_unmatched(kind, side) && (side == 1 || join_outputs_right(kind));
@@ -24,19 +21,15 @@ static bool explode_array(const Optimizer *optimizer, Plan *join) {
     Context *context = optimizer->context;
     Arena *arena = optimizer->arena;
     ColumnSet sides[2] = {plan_output_set(arena, join->inputs.at[0]), plan_output_set(arena, join->inputs.at[1])};
-    ExprList keys = {0};
-    for (size_t i = 0; i < join->exprs.count; i++)
-        if (condition_as_key(arena, join->exprs.at[i], sides[0], sides[1])) LIST_PUSH(arena, &keys, join->exprs.at[i]);
 
     for (size_t i = 0; i < join->exprs.count; i++) {
         const Expr *condition = join->exprs.at[i];
         if (!expr_calls(condition, FN_ARRAY_CONTAINS) || expr_can_fail(condition)) continue;
-        if (keys.count && keys_leave_few_pairs(optimizer, join, keys)) return false;
+        if (keys_leave_few_pairs(optimizer, join)) return false;
         const Expr *array = condition->args.at[0], *value = condition->args.at[1];
         size_t side = is_operand_of(array, sides[1]);
         if (!is_operand_of(array, sides[side]) || !is_operand_of(value, sides[!side]) ||
-            !equal_means_same(value->type) || !can_repeat_rows(join->join.kind, side) ||
-            join->inputs.at[!side]->estimated_rows <= FEW_ROWS)
+            !equal_means_same(value->type) || !can_repeat_rows(join->join.kind, side))
             continue;
         join->exprs.at[i] = BUILD_CALL(context, "=", explode_input(context, &join->inputs.at[side], array), value);
         return true;

@@ -151,11 +151,19 @@ double estimate_join(const Optimizer *optimizer, JoinKind kind, JoinInputs input
     return fmin(fmax(pairs, kept), MOST_ROWS);
 }
 
-bool keys_leave_few_pairs(const Optimizer *optimizer, const Plan *join, ExprList keys) {
-    enum { FEW_PAIRS_PER_ROW = 16 };
+double estimate_candidates(const Optimizer *optimizer, const Plan *join) {
     JoinInputs inputs = join_inputs(optimizer->arena, join->inputs.at[0], join->inputs.at[1]);
-    if (keys.count == 0) return fmin(inputs.rows[0], inputs.rows[1]) <= 1;
-    return estimate_join(optimizer, JOIN_INNER, inputs, keys) <= FEW_PAIRS_PER_ROW * (inputs.rows[0] + inputs.rows[1]);
+    ExprList keys = {0};
+    for (size_t i = 0; i < join->exprs.count; i++)
+        if (left_operand_of(join->exprs.at[i], inputs.left_columns) != STR_NOT_FOUND)
+            LIST_PUSH(optimizer->arena, &keys, join->exprs.at[i]);
+    return estimate_join(optimizer, JOIN_INNER, inputs, keys);
+}
+
+bool keys_leave_few_pairs(const Optimizer *optimizer, const Plan *join) {
+    enum { FEW_PAIRS_PER_ROW = 16 };
+    double rows = join->inputs.at[0]->estimated_rows + join->inputs.at[1]->estimated_rows;
+    return estimate_candidates(optimizer, join) <= FEW_PAIRS_PER_ROW * rows;
 }
 
 double estimate_groups(const Optimizer *optimizer, ExprList keys, double rows) {

@@ -29,8 +29,10 @@ typedef struct {
 
 JoinInputs join_inputs(Arena *arena, const Plan *left, const Plan *right);
 double estimate_join(const Optimizer *optimizer, JoinKind kind, JoinInputs inputs, ExprList conditions);
-/* Whether these keys alone leave the join so few pairs that its other conditions can be tried on them all. */
-bool keys_leave_few_pairs(const Optimizer *optimizer, const Plan *join, ExprList keys);
+/* The pairs of rows that a join's keys leave for its other conditions to test. */
+double estimate_candidates(const Optimizer *optimizer, const Plan *join);
+/* Whether those are so few that testing them all costs little. */
+bool keys_leave_few_pairs(const Optimizer *optimizer, const Plan *join);
 /* The groups that this many rows make. */
 double estimate_groups(const Optimizer *optimizer, ExprList keys, double rows);
 /* The bytes of one of the node's rows. */

@@ -94,6 +94,14 @@ static bool groups_exactly(ExprList keys) {
     return keys.count > 0;
 }
 
+/* What a node spends for each row that it outputs. A many-to-many join tries every pair that its keys leave, however
+ * few of them pass its other conditions. */
+static double cost_per_row(const Optimizer *optimizer, const Plan *plan) {
+    if (plan->kind != PLAN_JOIN || !join_outputs_right(plan->join.kind)) return 1;
+    double input_rows = plan->inputs.at[0]->estimated_rows + plan->inputs.at[1]->estimated_rows;
+    return fmax(1, (estimate_candidates(optimizer, plan) - input_rows) / fmax(plan->estimated_rows, 1));
+}
+
 /* The search for the place where the partial aggregate saves most. */
 typedef struct {
     Optimizer *optimizer;
@@ -124,7 +132,7 @@ static void find_place(Placement *search, Plan **slot, ExprList read, double cos
     expr_append(optimizer->arena, &read, plan->exprs);
     for (size_t side = 0; side < plan->inputs.count; side++)
         if (partial_fits_below(optimizer->arena, plan, side, search->calls))
-            find_place(search, &plan->inputs.at[side], read, cost_above + 1);
+            find_place(search, &plan->inputs.at[side], read, cost_above + cost_per_row(optimizer, plan));
 }
 
 /* Makes the Expand hand on the partial results, in place of the columns that only the calls read. */

@@ -59,7 +59,7 @@ static bool aggregate_side(Optimizer *optimizer, Plan *final, Plan *join, size_t
     Arena *arena = optimizer->arena;
     ExprList keys = {0};
     const Expr *inequality = split_conditions(context, join, side, &keys);
-    if (!inequality || !aggregates_only(context, final, join, side) || keys_leave_few_pairs(optimizer, join, keys))
+    if (!inequality || !aggregates_only(context, final, join, side) || keys_leave_few_pairs(optimizer, join))
         return false;
 
     Plan *window = join->inputs.at[side] = plan_create(arena, PLAN_WINDOW, join->inputs.at[side]);

@@ -46,10 +46,13 @@ static void take_alternatives(Arena *arena, Plan *join, ExprList alternatives) {
 }
 
 static void use_other_conditions(Optimizer *optimizer, Plan *join, ExprList *conditions, const ColumnSet sides[2]) {
+    if (join->join.key_count == 0 &&
+        MIN_OF(join->inputs.at[0]->estimated_rows, join->inputs.at[1]->estimated_rows) <= 1)
+        return;
     JoinRanges ranges = join_ranges_choose(optimizer, *conditions, sides);
-    if (keys_leave_few_pairs(optimizer, join, join->exprs)) {
+    if (join->join.key_count && keys_leave_few_pairs(optimizer, join)) {
         for (size_t i = 0; i < ranges.count; i++) ranges.at[i].use.implied = true;
-        if (join->join.key_count) take_ranges(optimizer->arena, join, ranges, conditions);
+        take_ranges(optimizer->arena, join, ranges, conditions);
         return;
     }
 
