@@ -21,7 +21,6 @@ static bool explode_array(const Optimizer *optimizer, Plan *join) {
     Context *context = optimizer->context;
     Arena *arena = optimizer->arena;
     ColumnSet sides[2] = {plan_output_set(arena, join->inputs.at[0]), plan_output_set(arena, join->inputs.at[1])};
-
     for (size_t i = 0; i < join->exprs.count; i++) {
         const Expr *condition = join->exprs.at[i];
         if (!expr_calls(condition, FN_ARRAY_CONTAINS) || expr_can_fail(condition)) continue;

@@ -6,6 +6,9 @@
 
 #include <math.h>
 
+/* Each branch takes an index of its own, and each pair is checked against the branches before. */
+enum { MOST_BRANCHES = 64 };
+
 /* The values that a CASE or a COALESCE may take, and in `guards` something that holds where it takes each. */
 static ExprList choices_of(Context *context, const Expr *expr, ExprList *guards) {
     Arena *arena = context->arena;
@@ -58,6 +61,7 @@ static const Expr *as_any_key(const Optimizer *optimizer, const Expr *part, cons
 static ExprList keys_of_branches(const Optimizer *optimizer, ExprList branches, const ColumnSet sides[2],
                                  double *share) {
     ExprList keys = {0};
+    if (branches.count > MOST_BRANCHES) return keys;
     for (size_t i = 0; i < branches.count; i++) {
         ExprList parts = {0};
         condition_split(optimizer->arena, branches.at[i], &parts);

@@ -45,10 +45,11 @@ static void take_alternatives(Arena *arena, Plan *join, ExprList alternatives) {
     join->join.keys_per_set = 1 + shared.count;
 }
 
+/* Where the keys seem to be enough, the inequalities are only kept ready, in case the keys turn out to be skewed. */
 static void use_other_conditions(Optimizer *optimizer, Plan *join, ExprList *conditions, const ColumnSet sides[2]) {
-    if (join->join.key_count == 0 &&
-        MIN_OF(join->inputs.at[0]->estimated_rows, join->inputs.at[1]->estimated_rows) <= 1)
-        return;
+    double smaller_input = MIN_OF(join->inputs.at[0]->estimated_rows, join->inputs.at[1]->estimated_rows);
+    if (join->join.key_count == 0 && smaller_input <= 1) return;
+
     JoinRanges ranges = join_ranges_choose(optimizer, *conditions, sides);
     if (join->join.key_count && keys_leave_few_pairs(optimizer, join)) {
         for (size_t i = 0; i < ranges.count; i++) ranges.at[i].use.implied = true;
