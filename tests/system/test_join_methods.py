@@ -95,11 +95,11 @@ class JoinMethods(HiveletTest):
 
     def test_skewed_keys(self):
         """Half of the rows share one key, which the estimates cannot know, so a hash join must search among them."""
-        for condition in ("a.id BETWEEN b.low AND b.high", "abs(a.d - b.d) < 0.3", "(a.low > b.high OR b.high IS NULL)"):
-            skewed = f"max(a.id, 450) = max(b.id, 450) AND {condition}"
-            expected = text(self.sqlite.execute(DIGEST.format(query.format("big", "big", skewed))).fetchone()
-                            for query in QUERIES)
-            queries = [DIGEST.format(query.format("big", "big", skewed.replace("max", "greatest"))) for query in QUERIES]
+        conditions = ["a.id BETWEEN b.low AND b.high", "abs(a.d - b.d) < 0.3", "(a.low > b.high OR b.high IS NULL)"]
+        for condition in conditions:
+            skewed = f"greatest(a.id, 450) = greatest(b.id, 450) AND {condition}"
+            queries = [DIGEST.format(query.format("big", "big", skewed)) for query in QUERIES]
+            expected = text(self.sqlite.execute(query.replace("greatest", "max")).fetchone() for query in queries)
             self.assertIn("Hash join", " ".join(self.sql("EXPLAIN " + queries[0])))
             for name, settings in ENGINES.items():
                 with self.subTest(name, condition=condition):

@@ -40,7 +40,8 @@ class JoinRewrites(HiveletTest):
             self.sql(f"""CREATE TABLE {tables[kind]} AS SELECT id, CAST(v AS {kind}) AS v
                          FROM (SELECT posexplode(array(NULL, {rows})) AS (id, v)) t""")
 
-        mixed = [("int", "bigint"), ("tinyint", "decimal(9,2)"), ("bigint", "float"), ("decimal(38,0)", "decimal(38,30)")]
+        mixed = [("int", "bigint"), ("tinyint", "decimal(9,2)"), ("bigint", "float"),
+                 ("decimal(38,0)", "decimal(38,30)")]
         for left, right in [*zip(VALUES, VALUES), *mixed]:
             difference = "datediff(a.v, b.v)" if left == "date" else "(a.v - b.v)"
             queries = [DIGEST.format(tables[left], "JOIN", tables[right], band.format(difference)) for band in BANDS]
