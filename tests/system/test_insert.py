@@ -82,10 +82,12 @@ class Insert(HiveletTest):
                     lines = self.sql(f"""
                         SET hivelet.memory.limit={limit}; SET hivelet.threads=3; SET hivelet.split.size=50k;
                         CREATE TABLE {table} (n int, i int, s string) PARTITIONED BY (p int) STORED AS {name};
+                        !sh peak;
                         INSERT INTO {table} {rows};
                         !sh peak;""")
                     if limit == "8m" and not SANITIZED:
-                        self.assertLess(int(lines[0].split()[1]), 36 * 1024)  # kilobytes; the rows take 30 MB
+                        before, after = (int(line.split()[1]) for line in lines)
+                        self.assertLess(after - before, 28 * 1024)  # kilobytes; the rows take 30 MB
                     sizes.append(sum(path.stat().st_size for path in self.warehouse.glob(f"{table}/*/*")))
                 self.assertEqual(sizes[0], sizes[1])
                 self.assertEqual(self.sql(f"SELECT * FROM {name}_8m"), self.sql(f"SELECT * FROM {name}_1g"))
