@@ -149,3 +149,8 @@ Str cell_text(Arena *arena, const Vector *vector, size_t row) {
     *buffer_reserve(&text, 1) = '\0';
     return buffer_str(&text);
 }
+
+double cell_to_double(const Vector *vector, size_t row) {
+    if (vector->type->phys == PHYS_DOUBLE) return cell_double(vector, row);
+    return decimal_to_double(cell_decimal(vector, row), vector->type->scale);
+}

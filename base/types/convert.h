@@ -32,3 +32,6 @@ Str cell_text(Arena *arena, const Vector *vector, size_t row);
 /* Adds a line for each row: the cells as cell_print gives them but with `null` for NULL, and the delimiter between
  * them. Much faster than cell by cell. If `ends` is not NULL, it gets the length of `out` after each row. */
 void batch_print(Arena *scratch, const Batch *batch, char delimiter, Str null, Buffer *out, size_t *ends);
+
+/* A number of any type as the nearest double; a date as its days. */
+double cell_to_double(const Vector *vector, size_t row);

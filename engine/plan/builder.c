@@ -99,6 +99,20 @@ Plan *build_groups(Context *context, Plan *input, ExprList *keys) {
     return aggregate;
 }
 
+Plan *build_generate(Context *context, Plan *input, Str name, const Expr *call) {
+    Plan *plan = plan_create(context->arena, PLAN_GENERATE, input);
+    const Type *row = call->type->children[0];
+    LIST_PUSH(context->arena, &plan->exprs, call);
+    for (size_t i = 0; i < row->child_count; i++)
+        LIST_PUSH(context->arena, &plan->columns, build_column(context, name, row->children[i]));
+    return plan;
+}
+
+const Expr *build_window_call(Context *context, Plan *window, Str name, const Expr *call, Frame frame) {
+    LIST_PUSH(context->arena, &window->window.frames, frame);
+    return build_output(context, window, name, call);
+}
+
 Plan *build_groups_of_columns(Arena *arena, Plan *input, ExprList columns) {
     Plan *aggregate = plan_create(arena, PLAN_AGGREGATE, input);
     aggregate->aggregate.key_count = columns.count;

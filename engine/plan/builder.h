@@ -19,6 +19,10 @@ const Expr *build_extend(Context *context, Plan **plan, Str name, const Expr *ex
 Plan *build_filter(Context *context, Plan *input, ExprList conditions);
 Plan *build_join(Context *context, JoinKind kind, Plan *left, Plan *right, ExprList conditions);
 Plan *build_limit(Context *context, Plan *input, uint64_t offset, uint64_t count);
+/* The rows that a call of a table function makes of each input row. Each of its columns gets this name. */
+Plan *build_generate(Context *context, Plan *input, Str name, const Expr *call);
+/* As build_output, for a window node. */
+const Expr *build_window_call(Context *context, Plan *window, Str name, const Expr *call, Frame frame);
 /* An aggregate node that so far has these keys and no calls. The keys are replaced by its columns. */
 Plan *build_groups(Context *context, Plan *input, ExprList *keys);
 /* The same for keys that are columns, which keep their ids. */

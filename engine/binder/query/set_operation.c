@@ -56,16 +56,6 @@ static Error *union_all(Binder *binder, SetOperandList operands, NamedColumnList
     return NULL;
 }
 
-static Plan *repeat_rows(Context *context, Plan *input, const Expr *times) {
-    Plan *plan = plan_create(context->arena, PLAN_GENERATE, input);
-    const Expr *call = BUILD_CALL(context, "replicate_rows", times, times);
-    const Type *row = call->type->children[0];
-    LIST_PUSH(context->arena, &plan->exprs, call);
-    for (size_t i = 0; i < row->child_count; i++)
-        LIST_PUSH(context->arena, &plan->columns, build_column(context, STR("copies"), row->children[i]));
-    return plan;
-}
-
 static Error *compare_sides(Binder *binder, SetOperandList sides, const AstOperand *step, NamedColumnList names,
                             SetOperand *out) {
     Context *context = binder->context;
@@ -88,7 +78,9 @@ static Error *compare_sides(Binder *binder, SetOperandList sides, const AstOpera
     else
         times = build_if(context, BUILD_CALL(context, "=", right, zero), one, zero);
     out->plan = build_filter(context, counts, EXPR_LIST(arena, BUILD_CALL(context, ">", times, zero)));
-    if (step->all) out->plan = repeat_rows(context, out->plan, times);
+    if (step->all)
+        out->plan =
+            build_generate(context, out->plan, STR("copies"), BUILD_CALL(context, "replicate_rows", times, times));
     return NULL;
 }
 

@@ -3,7 +3,7 @@
  * x - y <= d is not the same as x <= y + d, since integers wrap around and doubles round. But it always implies
  * band_low(x, 0) <= band_high(y, d), because these two move the sum outwards by more than any rounding. Where a
  * difference could wrap around or be NaN, they give an infinity, so that the value is tried with every other. */
-#include "base/types/decimal.h"
+#include "base/types/convert.h"
 #include "engine/functions/builtins.h"
 #include "engine/functions/math/narrowing.h"
 
@@ -23,8 +23,7 @@ static Error *band_edge(Call *call) {
     const Vector *in = call->args[0];
     const double direction = call_mode(call), offset = cell_double(call->args[1], 0);
     FOR_EACH_ROW (row, call->rows) {
-        double value = in->type->phys == PHYS_DOUBLE ? cell_double(in, row)
-                                                     : decimal_to_double(cell_decimal(in, row), in->type->scale);
+        double value = cell_to_double(in, row);
         call->out->doubles[row] = subtracts_safely(in->type, value)
                                       ? value + offset + direction * ROUNDING * (fabs(value) + fabs(offset))
                                       : direction * INFINITY;

@@ -9,12 +9,9 @@ static bool can_repeat_rows(JoinKind kind, size_t side) {
 }
 
 static const Expr *explode_input(Context *context, Plan **input, const Expr *array) {
-    Plan *generate = *input = plan_create(context->arena, PLAN_GENERATE, *input);
-    PlanColumn item = build_column(context, STR("item"), array->type->children[0]);
-    LIST_PUSH(context->arena, &generate->columns, item);
-    LIST_PUSH(context->arena, &generate->exprs,
-              BUILD_CALL(context, "explode", BUILD_CALL(context, "array_distinct", array)));
-    return plan_column_expr(context->arena, item);
+    const Expr *call = BUILD_CALL(context, "explode", BUILD_CALL(context, "array_distinct", array));
+    *input = build_generate(context, *input, STR("item"), call);
+    return plan_column_expr(context->arena, (*input)->columns.at[0]);
 }
 
 static bool explode_array(const Optimizer *optimizer, Plan *join) {

@@ -17,7 +17,7 @@
 /* Whether the call passes over the row of NULLs that stands in for a missing match, as count(*) does not. */
 static bool skips_missing_match(Context *context, const Expr *call, ColumnSet columns) {
     if (call->args.count == 0 || (call->function->flags & FUNCTION_TAKES_NULLS)) return false;
-    return condition_rejects_nulls(context->arena, BUILD_CALL(context, "isnotnull", call->args.at[0]), columns);
+    return operand_is_null_with(context, call->args.at[0], columns);
 }
 
 /* Whether the calls read only that input of the join, and the keys only the other. */
@@ -49,11 +49,6 @@ static const Expr *split_conditions(Context *context, const Plan *join, size_t s
     return inequality;
 }
 
-static const Expr *add_window_call(Context *context, Plan *window, Str name, const Expr *call, Frame frame) {
-    LIST_PUSH(context->arena, &window->window.frames, frame);
-    return build_output(context, window, name, call);
-}
-
 static bool aggregate_side(Optimizer *optimizer, Plan *final, Plan *join, size_t side) {
     Context *context = optimizer->context;
     Arena *arena = optimizer->arena;
@@ -70,14 +65,14 @@ static bool aggregate_side(Optimizer *optimizer, Plan *final, Plan *join, size_t
 
     for (size_t i = final->aggregate.key_count; i < final->exprs.count; i++) {
         const Expr *running =
-            add_window_call(context, window, STR("running"), aggregate_partial(arena, final->exprs.at[i]),
-                            (Frame){.start = INT64_MIN, .end = 0});
+            build_window_call(context, window, STR("running"), aggregate_partial(arena, final->exprs.at[i]),
+                              (Frame){.start = INT64_MIN, .end = 0});
         final->exprs.at[i] = aggregate_final(arena, final->exprs.at[i], running);
     }
 
     const Expr *next =
-        add_window_call(context, window, STR("next"), BUILD_CALL(context, "lead", inequality->args.at[0]),
-                        (Frame){.start = INT64_MIN, .end = INT64_MAX});
+        build_window_call(context, window, STR("next"), BUILD_CALL(context, "lead", inequality->args.at[0]),
+                          (Frame){.start = INT64_MIN, .end = INT64_MAX});
     const Expr *next_matches = expr_with_args(arena, inequality, EXPR_LIST(arena, next, inequality->args.at[1]));
     ExprList is_last = EXPR_LIST(arena, condition_negated(context, next_matches), BUILD_CALL(context, "isnull", next));
     LIST_PUSH(arena, &join->exprs, expr_special(arena, EXPR_OR, type_of(TYPE_BOOLEAN), is_last));

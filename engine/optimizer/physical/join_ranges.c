@@ -1,6 +1,6 @@
 #include "engine/optimizer/physical/join_ranges.h"
 
-#include "base/types/decimal.h"
+#include "base/types/convert.h"
 #include "engine/optimizer/cost/cardinality.h"
 #include "engine/optimizer/rewrite/conditions.h"
 
@@ -17,12 +17,8 @@ typedef struct {
     size_t count;
 } RangeFinder;
 
-static const Expr *between_inputs(const RangeFinder *finder, const Expr *test) {
-    return condition_as_inequality(finder->context, test, finder->sides[0], finder->sides[1]);
-}
-
 static void add_candidate(RangeFinder *finder, const Expr *test, const Expr *condition, InequalityUse use) {
-    const Expr *inequality = between_inputs(finder, test);
+    const Expr *inequality = condition_as_inequality(finder->context, test, finder->sides[0], finder->sides[1]);
     if (inequality && finder->count < MOST_CANDIDATES)
         finder->candidates[finder->count++] = (JoinRange){inequality, condition, use};
 }
@@ -38,8 +34,7 @@ static void find_open_end(RangeFinder *finder, const Expr *condition) {
     ColumnSet column = {0};
     expr_columns(finder->arena, is_null, &column);
     for (size_t operand = 0; operand < 2; operand++) {
-        const Expr *has_value = BUILD_CALL(finder->context, "isnotnull", test->args.at[operand]);
-        if (!condition_rejects_nulls(finder->arena, has_value, column)) continue;
+        if (!operand_is_null_with(finder->context, test->args.at[operand], column)) continue;
         int null_order = (operand == 1) == is_less(test) ? 1 : -1;
         add_candidate(finder, test, condition, (InequalityUse){.implied = true, .null_order = null_order});
         return;
@@ -54,8 +49,7 @@ typedef struct {
 
 static bool constant_number(const Expr *expr, double *out) {
     if (expr->kind != EXPR_CONSTANT || expr_is_null(expr) || !type_is_numeric(expr->type)) return false;
-    *out = expr->type->phys == PHYS_DOUBLE ? cell_double(expr->value, 0)
-                                           : decimal_to_double(cell_decimal(expr->value, 0), expr->type->scale);
+    *out = cell_to_double(expr->value, 0);
     return isfinite(*out);
 }
 

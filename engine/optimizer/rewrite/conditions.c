@@ -112,6 +112,10 @@ bool condition_rejects_nulls(Arena *arena, const Expr *condition, ColumnSet colu
     return with_nulls != condition && condition_never_holds(resolve_fold(arena, with_nulls));
 }
 
+bool operand_is_null_with(Context *context, const Expr *operand, ColumnSet columns) {
+    return condition_rejects_nulls(context->arena, BUILD_CALL(context, "isnotnull", operand), columns);
+}
+
 bool is_less(const Expr *expr) {
     return expr_calls(expr, FN_LESS) || expr_calls(expr, FN_LESS_EQUAL);
 }

@@ -17,6 +17,8 @@ const Expr *condition_negated(Context *context, const Expr *condition);
 bool condition_never_holds(const Expr *condition);
 /* Whether it keeps no row in which all these columns are NULL. */
 bool condition_rejects_nulls(Arena *arena, const Expr *condition, ColumnSet columns);
+/* Whether the operand is NULL in every row in which all these columns are. */
+bool operand_is_null_with(Context *context, const Expr *operand, ColumnSet columns);
 /* Whether it only compares: it costs little and cannot fail, so it may be tried on any row, in any order. */
 bool condition_is_cheap(const Expr *condition);
 

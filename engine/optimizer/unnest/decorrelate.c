@@ -169,9 +169,9 @@ static Error *push_through_limit(Decorrelation *job, Plan **slot, ExprList *corr
         window->window.orders = sort->sort.orders;
     }
 
-    LIST_PUSH(arena, &window->window.frames, (Frame){.start = INT64_MIN, .end = INT64_MAX});
     const Expr *number =
-        build_output(context, window, STR("row_number"), build_call(context, "row_number", (ExprList){0}));
+        build_window_call(context, window, STR("row_number"), build_call(context, "row_number", (ExprList){0}),
+                          (Frame){.start = INT64_MIN, .end = INT64_MAX});
     const Expr *kept = BUILD_CALL(context, "-", number, expr_int(arena, TYPE_BIGINT, (int64_t)limit->limit.offset));
     const Expr *test = BUILD_CALL(context, "between", kept, expr_int(arena, TYPE_BIGINT, 1),
                                   expr_int(arena, TYPE_BIGINT, (int64_t)limit->limit.count));
