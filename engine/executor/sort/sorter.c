@@ -233,11 +233,13 @@ Error *sorter_finish(Sorter *sorter, MergeRanges *out) {
     TRY(exec_run_tasks(exec, busy, NULL, make_last_run, sorter));
 
     LIST(const SortBlock *) blocks = {0};
+    size_t row_count = 0;
     for (size_t i = 0; i < exec->worker_count; i++)
         for (size_t k = 0; k < sorter->buffers[i]->runs.count; k++) {
             SortRun sorted = sorter->buffers[i]->runs.at[k];
             for (size_t n = 0; n < sorted.count; n++) {
                 sorted.at[n].run = sorter->runs.count;
+                row_count += sorted.at[n].count;
                 LIST_PUSH(sorter->arena, &blocks, &sorted.at[n]);
             }
             LIST_PUSH(sorter->arena, &sorter->runs, sorted);
@@ -248,7 +250,8 @@ Error *sorter_finish(Sorter *sorter, MergeRanges *out) {
     size_t step = MAX_OF(2 * sorter->runs.count, (size_t)LEAST_RANGE_BLOCKS);
     for (size_t i = 0; i < blocks.count; i += step) LIST_PUSH(sorter->arena, &sorter->splitters, blocks.at[i]);
     size_t per_task = MAX_OF(exec->query->task_bytes / (step * BLOCK_BYTES), 1);
-    *out = (MergeRanges){sorter->splitters.count, per_task, (sorter->splitters.count + per_task - 1) / per_task};
+    size_t count = sorter->splitters.count;
+    *out = (MergeRanges){count, per_task, .task_count = (count + per_task - 1) / per_task, .row_count = row_count};
     return NULL;
 }
 

@@ -20,7 +20,13 @@ typedef struct Sorter Sorter;
 /* Merge ranges are small enough to stay in cache, so a task takes several. */
 typedef struct {
     size_t count, per_task, task_count;
+    size_t row_count; /* in all of them */
 } MergeRanges;
+
+static inline void merge_ranges_join_tasks(MergeRanges *ranges) {
+    ranges->per_task = ranges->count;
+    ranges->task_count = 1;
+}
 
 /* No more than the first `limit` rows will be wanted, and later ones may be dropped. */
 Sorter *sorter_create(ExecContext *exec, Arena *arena, const Plan *plan, SortSpec spec, uint64_t limit);

@@ -17,6 +17,7 @@ typedef struct {
     RankFilter *rank_filter; /* may be NULL */
     Sorter *sorter;
     MergeRanges ranges;
+    bool has_one_partition;
 } Window;
 
 /* Tasks. */
@@ -106,7 +107,9 @@ static Error *task(void *state, Worker *worker, size_t index) {
         TRY(window_cursor_seek(&scan.current, scan.row));
         if (!scan.current.chunk || scan.current.chunk->boundaries[0] != BOUNDARY_PARTITION) return NULL;
     }
-    scan.partition.end = scan.peers.end = scan.row;
+    scan.peers.end = scan.row;
+    /* Where the end is known, no cursor need merge all the rows ahead of the others to find it. */
+    scan.partition.end = window->has_one_partition ? window->ranges.row_count : scan.row;
     return emit_rows(&scan, worker);
 }
 
@@ -151,7 +154,8 @@ Error *window_run(ExecContext *exec, Arena *arena, const Plan *plan, Sink *sink)
                      .column_count = input.count + plan->columns.count,
                      .payload = payload_create(arena, input, sink->needed),
                      .keys = projection_create(exec, arena, plan->exprs.at, orders.count, input),
-                     .sorter = sorter_create(exec, arena, plan, spec, PLAN_NO_LIMIT)};
+                     .sorter = sorter_create(exec, arena, plan, spec, PLAN_NO_LIMIT),
+                     .has_one_partition = plan->window.partition_count == 0};
     window.rank_filter = rank_filter_create(exec, arena, plan, window.sorter);
     for (size_t i = 0; i < plan->columns.count; i++)
         if (column_set_has(sink->needed, plan->columns.at[i].id)) add_column(&window, arena, plan, i);
@@ -160,5 +164,6 @@ Error *window_run(ExecContext *exec, Arena *arena, const Plan *plan, Sink *sink)
     TRY(operator_run(exec, plan->inputs.at[0], &window.sink));
     if (window.rank_filter) TRY(rank_filter_finish(window.rank_filter));
     TRY(sorter_finish(window.sorter, &window.ranges));
+    if (window.has_one_partition) merge_ranges_join_tasks(&window.ranges);
     return exec_run_tasks(exec, window.ranges.task_count, sink, task, &window);
 }
