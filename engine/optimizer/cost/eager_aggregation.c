@@ -91,7 +91,7 @@ static bool partial_fits_below(Arena *arena, const Plan *plan, size_t side, Expr
 static bool groups_exactly(ExprList keys) {
     for (size_t i = 0; i < keys.count; i++)
         if (!equal_means_same(keys.at[i]->type)) return false;
-    return keys.count > 0;
+    return true;
 }
 
 /* What a node spends for each row that it outputs. A many-to-many join tries every pair that its keys leave, however
@@ -188,7 +188,10 @@ static Error *aggregate_eagerly(Plan **slot, void *context) {
     ExprList keys = search.keys;
     if (!place || (place == top && !copies_rows)) return NULL;
 
-    /* The keys keep their ids, so the joins above need no change. */
+    /* Without a key, no rows would still make one group. The keys keep their ids, so the joins above need no change. */
+    if (keys.count == 0)
+        LIST_PUSH(arena, &keys,
+                  build_extend(optimizer->context, place, STR("all"), expr_int(arena, TYPE_BOOLEAN, true)));
     Plan *partial = *place = build_groups_of_columns(arena, *place, keys);
     Substitution parts = {0};
     for (size_t i = 0; i < calls.count; i++) {
