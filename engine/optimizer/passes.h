@@ -57,8 +57,14 @@ MUST_USE Error *estimate_rows(Optimizer *optimizer, Plan **slot);
 /* array_joins.c: a join on array_contains becomes a join on the array's items. */
 MUST_USE Error *explode_joined_arrays(Optimizer *optimizer, Plan **slot);
 
+/* unmatched_rows.c: an outer join on an inequality makes no pairs for IS NULL to drop. */
+MUST_USE Error *mark_unmatched_rows(Optimizer *optimizer, Plan **slot);
+
 /* join_order.c: joins are put in the order that is estimated to cost least. */
 MUST_USE Error *order_joins(Optimizer *optimizer, Plan **slot);
+
+/* asof_joins.c: a join on an inequality makes only the nearest pairs, where a window keeps no others. */
+MUST_USE Error *narrow_asof_joins(Optimizer *optimizer, Plan **slot);
 
 /* eager_aggregation.c: rows are grouped before a join or an Expand, where that leaves far fewer. */
 MUST_USE Error *aggregate_before_joins(Optimizer *optimizer, Plan **slot);

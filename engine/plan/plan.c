@@ -99,6 +99,12 @@ bool plan_reads(const Plan *plan, ColumnSet columns) {
     return expr_any_reads(plan->exprs, columns);
 }
 
+bool plan_only_scans(const Plan *plan) {
+    if (expr_list_is_volatile(plan->exprs)) return false;
+    if (plan->kind == PLAN_PROJECT || plan->kind == PLAN_FILTER) return plan_only_scans(plan->inputs.at[0]);
+    return plan->kind == PLAN_SCAN;
+}
+
 Error *plan_rewrite(Plan **slot, Error *(*visit)(Plan **slot, void *context), void *context) {
     for (size_t i = 0; i < (*slot)->inputs.count; i++) TRY(plan_rewrite(&(*slot)->inputs.at[i], visit, context));
     return visit(slot, context);

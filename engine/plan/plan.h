@@ -285,6 +285,8 @@ ColumnId plan_column_made_by(const Plan *plan, size_t expr);
 ExprList plan_outputs_read_by(Arena *arena, const Plan *plan, ExprList exprs);
 /* Whether any expression in the plan reads one of the columns. */
 bool plan_reads(const Plan *plan, ColumnSet columns);
+/* Whether it only filters and projects one table, so that a second run costs little and gives the same rows. */
+bool plan_only_scans(const Plan *plan);
 /* Whether a column of a PLAN_EXPAND has one expression in every set. */
 bool plan_same_in_all_sets(const Plan *expand, size_t column);
 /* Adds a line to what EXPLAIN says of the node. */

@@ -134,6 +134,12 @@ SHAPES = [
     Case("band join", "SELECT count(*) FROM points a JOIN points b ON abs(a.x - b.y) < 3"),
     Case("running total by a join",
          "SELECT sum(t) FROM (SELECT sum(b.k) t FROM points a JOIN points b ON b.lo <= a.lo GROUP BY a.lo) r"),
+    Case("as-of join",
+         "SELECT sum(k) FROM (SELECT b.k, row_number() OVER (PARTITION BY a.id ORDER BY b.lo DESC, b.id) n"
+         " FROM points a JOIN points b ON a.country = b.country AND b.lo <= a.hi) r WHERE n = 1"),
+    Case("latest row by an outer join",
+         "SELECT count(*) FROM points a LEFT JOIN points b ON a.country = b.country AND a.lo < b.lo"
+         " WHERE b.id IS NULL"),
     Case("join on either key", "SELECT count(*) FROM points a JOIN points b ON a.x = b.x OR a.y = b.y"),
     Case("key over three tables",
          "SELECT count(*) FROM points a, points b, points c WHERE a.x = c.id AND b.y = c.id AND a.k + b.k = 2 * c.k"),

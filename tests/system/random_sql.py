@@ -430,6 +430,48 @@ class StarGenerator(Generator):
         return Query(sql, self.portable)
 
 
+class PairsGenerator(Generator):
+    """Joins that make many pairs, of which the rest of the query may need only a few. Some just miss a rewrite."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.tables = []
+        while len(self.tables) < 2:
+            table = RandomTable(self.rng, f"t{len(self.tables)}", 60)
+            if len(table.rows) >= 60:
+                self.tables.append(table)
+
+    def query(self):
+        self.portable = True
+        left, right, third = ([Column(f"{alias}.{name}", kind) for name, kind in COLUMNS] for alias in "xyz")
+        text = self.chance(0.2)
+        own, sign = self.column(right, text), self.rng.choice(["<", "<=", ">", ">="])
+        operand = own if self.chance(0.8) else self.value(right, text)
+        test = f"{operand} {sign} {self.value(left, text)}"
+        test += self.rng.choice(["", "", " AND x.p % 2 <=> y.p % 2", " AND " + self.condition(left + right, 0)])
+        first, second = self.rng.choice([("t0 x", "t1 y"), ("t1 x", "t1 y")])
+        joined = self.rng.choice([f"{first} JOIN {second}", f"{first} LEFT JOIN {second}", f"{second} JOIN {first}",
+                                  f"{second} RIGHT JOIN {first}", f"{first} FULL JOIN {second}"]) + f" ON {test}"
+        order = f"{own} {'DESC' if ('<' in sign) == self.chance(0.9) else 'ASC'} NULLS LAST"
+        scope = left + right if self.chance(0.2) else left
+
+        if self.chance(0.3):
+            where = f"{self.column(right, self.chance(0.3))} IS NULL AND {self.condition(scope, 0)}"
+            return Query(f"SELECT x.k, x.a, y.k, y.t FROM {joined} WHERE {where}", True)
+        if self.chance(0.1):
+            return Query(f"SELECT x.k, count(*), sum(y.a) FROM {first}, {second} WHERE {self.condition(right, 0)}"
+                         " GROUP BY x.k", True)
+        if self.chance(0.15):
+            offset = self.rng.choice(["", "", " OFFSET 9"])
+            return Query(f"SELECT x.k, (SELECT y.a FROM {second} WHERE {test} ORDER BY {order}, y.a NULLS LAST"
+                         f" LIMIT 1{offset}) FROM {first}", True)
+        if self.chance(0.3):
+            joined += f" LEFT JOIN (SELECT * FROM t0 WHERE a < 0) z ON {self.equality(scope, third)}"
+        rank = f"rank() OVER (PARTITION BY {self.column(scope)}, x.t ORDER BY {order}, y.b NULLS FIRST)"
+        return Query(f"SELECT * FROM (SELECT x.k, y.a, y.s, {rank} AS r FROM {joined}) w"
+                     f" WHERE r {self.rng.choice(['= 1', '= 1', '< 2', '<= 2'])}", True)
+
+
 class LargeGenerator(Generator):
     """Queries over tables of real sizes. Each is named after the path through the engine that it is meant to take."""
 

@@ -9,8 +9,8 @@ import shutil
 import sqlite3
 import unittest
 
-from random_sql import (COLUMNS, FORMATS, SEEDS, Generator, LargeGenerator, StarGenerator, answers, outputs, to_sqlite,
-                        values_source)
+from random_sql import (COLUMNS, FORMATS, SEEDS, Generator, LargeGenerator, PairsGenerator, StarGenerator, answers,
+                        outputs, to_sqlite, values_source)
 from support import HiveletTest
 
 # The optimiser leaves alone what is only a few batches long, so small batches make it rewrite small queries.
@@ -44,6 +44,9 @@ SIGNS = {
     "join by a band": r"^Range join.* abs\(\S+ - \S+\) <",
     "join by an array's items": r"explode\(array_distinct\(",
     "running aggregation": r"^Range join.*lead\(",
+    "as-of join": r"^Range join.*last_value\(",
+    "unmatched rows": r"^Filter .*NOT matched",
+    "eager aggregation under a cross join": r"^Group by all\b",
     "nested-loop join": r"^Nested-loop join",
     "left build side": r"holds the first input",
     "bucket map join": r"^Bucket map join",
@@ -129,7 +132,8 @@ class RandomQueries(HiveletTest):
 
     def test_all_ways_agree_on_small_tables(self):
         steps, states = [], itertools.cycle(STATISTICS)
-        for seed, (turn, kind, count) in itertools.product(SEEDS, [(0, Generator, 200), (2, StarGenerator, 30)]):
+        kinds = [(0, Generator, 200), (2, StarGenerator, 30), (1, PairsGenerator, 40)]
+        for seed, (turn, kind, count) in itertools.product(SEEDS, kinds):
             generator = kind(seed)
             queries = [generator.query() for _ in range(count)]
             expected = self.reference_answers(generator.tables, queries)

@@ -12,12 +12,6 @@
 
 enum { LEAST_BATCHES = 32, LEAST_PARTITION_ROWS = 8 };
 
-static bool can_run_twice(const Plan *plan) {
-    if (expr_list_is_volatile(plan->exprs)) return false;
-    if (plan->kind == PLAN_PROJECT || plan->kind == PLAN_FILTER) return can_run_twice(plan->inputs.at[0]);
-    return plan->kind == PLAN_SCAN;
-}
-
 bool window_has_only_totals(const Plan *plan) {
     if (plan->kind != PLAN_WINDOW || plan->window.orders.count || expr_list_is_volatile(plan->exprs)) return false;
     ExprList calls = plan_calls(plan), keys = plan_keys(plan);
@@ -29,7 +23,7 @@ bool window_has_only_totals(const Plan *plan) {
     }
     for (size_t i = 0; i < keys.count; i++)
         if (!equal_means_same(keys.at[i]->type)) return false;
-    return can_run_twice(plan->inputs.at[0]);
+    return plan_only_scans(plan->inputs.at[0]);
 }
 
 static Error *join_to_totals(Plan **slot, void *state) {

@@ -172,10 +172,12 @@ static Error *push_through_limit(Decorrelation *job, Plan **slot, ExprList *corr
     const Expr *number =
         build_window_call(context, window, STR("row_number"), build_call(context, "row_number", (ExprList){0}),
                           (Frame){.start = INT64_MIN, .end = INT64_MAX});
-    const Expr *kept = BUILD_CALL(context, "-", number, expr_int(arena, TYPE_BIGINT, (int64_t)limit->limit.offset));
-    const Expr *test = BUILD_CALL(context, "between", kept, expr_int(arena, TYPE_BIGINT, 1),
-                                  expr_int(arena, TYPE_BIGINT, (int64_t)limit->limit.count));
-    *slot = build_filter(context, window, EXPR_LIST(arena, test));
+    uint64_t skipped = MIN_OF(limit->limit.offset, (uint64_t)INT32_MAX);
+    uint64_t last = skipped + MIN_OF(limit->limit.count, INT32_MAX - skipped);
+    ExprList tests = EXPR_LIST(arena, BUILD_CALL(context, "<=", number, expr_int(arena, TYPE_INT, (int64_t)last)));
+    if (skipped)
+        LIST_PUSH(arena, &tests, BUILD_CALL(context, ">", number, expr_int(arena, TYPE_INT, (int64_t)skipped)));
+    *slot = build_filter(context, window, tests);
     return NULL;
 }
 
