@@ -24,7 +24,7 @@ static Inequality inequality_create(const JoinSpec *spec, const Batch *build, si
     return (Inequality){.values = build->columns[spec->build.operand_slots[condition]],
                         .probe_slot = spec->probe.operand_slots[condition],
                         .sign = left_is_below == build_is_left ? 1 : -1,
-                        .strict = (id == FN_LESS || id == FN_GREATER) && !null_order, /* two NULLs must pass */
+                        .strict = id == FN_LESS || id == FN_GREATER,
                         .null_order = null_order};
 }
 
@@ -37,8 +37,10 @@ static inline int compare(const Inequality *by, const Vector *a, size_t a_row, c
 }
 
 static inline bool holds(const Inequality *inequality, size_t at, const Batch *probe, size_t row) {
-    int order = compare(inequality, inequality->values, at, probe->columns[inequality->probe_slot], row);
-    return inequality->sign * order < !inequality->strict;
+    const Vector *values = probe->columns[inequality->probe_slot];
+    /* An open end lets its NULLs match anything, and so a NULL on the other side too. */
+    bool equal_holds = !inequality->strict || (inequality->null_order && cell_is_null(values, row));
+    return inequality->sign * compare(inequality, inequality->values, at, values, row) < equal_holds;
 }
 
 static Error *sort_within_keys(Arena *scratch, const Inequality *by, const uint32_t *first_rows, uint32_t *rows,
