@@ -7,14 +7,33 @@
 /* The share of the pairs that no inequality, one and two are taken to leave. */
 static const double RANGE_SHARES[] = {1, 1.0 / 3, 0.01};
 
+/* Keys are computed before any other condition is tried. So an operand that can fail is made NULL for the rows that the
+ * earlier conditions on its own input drop, as in ON a.n <> 0 AND 100 DIV a.n = b.share. */
+static const Expr *guard_key(Context *context, const Expr *key, ExprList earlier, const ColumnSet sides[2]) {
+    Arena *arena = context->arena;
+    ExprList operands = expr_list(arena, key->args.at, 2);
+    for (size_t side = 0; side < 2; side++) {
+        ExprList guards = {0};
+        for (size_t i = 0; i < earlier.count && expr_can_fail(operands.at[side]); i++)
+            if (expr_reads_only(earlier.at[i], sides[side]) && !expr_is_volatile(earlier.at[i]))
+                LIST_PUSH(arena, &guards, earlier.at[i]);
+        if (guards.count)
+            operands.at[side] = build_if(context, expr_all(arena, guards), operands.at[side],
+                                         expr_null(arena, operands.at[side]->type));
+    }
+    return expr_with_args(arena, key, operands);
+}
+
 /* Moves the equalities between the inputs to the join's expressions. One that can fail would be computed for rows that
  * the others drop, so it is taken only if there is no other. */
-static void take_keys(Arena *arena, Plan *join, ExprList *conditions, const ColumnSet sides[2]) {
+static void take_keys(Context *context, Plan *join, ExprList *conditions, const ColumnSet sides[2]) {
+    Arena *arena = context->arena;
     for (int may_fail = 0; may_fail < 2 && join->exprs.count == 0; may_fail++) {
         ExprList rest = {0};
         for (size_t i = 0; i < conditions->count; i++) {
             const Expr *key = condition_as_key(arena, conditions->at[i], sides[0], sides[1]);
-            if (key && !may_fail && expr_can_fail(key)) key = NULL;
+            if (key && expr_can_fail(key))
+                key = may_fail ? guard_key(context, key, expr_slice(*conditions, 0, i), sides) : NULL;
             LIST_PUSH(arena, key ? &join->exprs : &rest, key ? key : conditions->at[i]);
         }
         *conditions = rest;
@@ -76,7 +95,7 @@ static Error *choose_method(Plan **slot, void *context) {
     ExprList residual = conditions_split(arena, join->exprs);
 
     join->exprs = (ExprList){0};
-    take_keys(arena, join, &residual, sides);
+    take_keys(optimizer->context, join, &residual, sides);
     join->join.key_count = join->exprs.count;
     if (optimizer->enabled && residual.count) use_other_conditions(optimizer, join, &residual, sides);
     expr_append(arena, &join->exprs, residual);

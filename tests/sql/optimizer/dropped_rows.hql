@@ -19,6 +19,11 @@ SELECT k FROM a LATERAL VIEW explode(l) e AS item WHERE x DIV y > 1;
 --> 1
 SELECT k FROM (SELECT *, rank() OVER (PARTITION BY y ORDER BY k) + k AS r FROM a) t WHERE r = 2 AND 4 DIV y > 1;
 --> 1
+SELECT a.k, b.k FROM a LEFT JOIN b ON y * y > 0 AND x DIV y = b.z AND b.k = 1 ORDER BY a.k;
+--> 1	1
+--> 2	NULL
+SELECT count(*) FROM a JOIN b ON NOT (y * b.z = 0 OR x DIV y <> b.z);
+--> 2
 
 -- Nor does grouping before a join compute its argument for such a row.
 SELECT b.z, sum(x DIV y) FROM a JOIN b ON a.k = b.k GROUP BY b.z;
