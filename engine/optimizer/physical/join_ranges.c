@@ -10,6 +10,7 @@
 enum { MOST_CANDIDATES = 16 };
 
 typedef struct {
+    const Optimizer *optimizer;
     Context *context;
     Arena *arena;
     const ColumnSet *sides;
@@ -27,7 +28,7 @@ static void add_candidate(RangeFinder *finder, const Expr *test, const Expr *con
 
 static void find_open_end(RangeFinder *finder, const Expr *condition) {
     if (condition->kind != EXPR_OR || condition->args.count != 2) return;
-    size_t null_test = expr_calls(condition->args.at[1], FN_IS_NULL);
+    size_t null_test = expr_calls(condition->args.at[1], FN_IS_NULL) ? 1 : 0;
     const Expr *is_null = condition->args.at[null_test], *test = condition->args.at[!null_test];
     if (!expr_calls(is_null, FN_IS_NULL) || is_null->args.at[0]->kind != EXPR_COLUMN || !is_inequality(test)) return;
 
@@ -35,7 +36,9 @@ static void find_open_end(RangeFinder *finder, const Expr *condition) {
     expr_columns(finder->arena, is_null, &column);
     for (size_t operand = 0; operand < 2; operand++) {
         if (!operand_is_null_with(finder->context, test->args.at[operand], column)) continue;
-        int null_order = (operand == 1) == is_less(test) ? 1 : -1;
+        /* In x < high OR high IS NULL, a NULL high counts as greater than any x. */
+        size_t greater_operand = is_less(test) ? 1 : 0;
+        int null_order = operand == greater_operand ? 1 : -1;
         add_candidate(finder, test, condition, (InequalityUse){.implied = true, .null_order = null_order});
         return;
     }
@@ -61,6 +64,10 @@ static Interval before_rounding(Interval rounded, const Type *type) {
                       rounded.high + unit + FLOAT_ROUNDING * fabs(rounded.high)};
 }
 
+static bool is_widening_cast(const Expr *expr) {
+    return expr_calls(expr, FN_CAST) && expr->type->kind >= expr->args.at[0]->type->kind;
+}
+
 /* Works inwards from an expression whose value is in the interval, to a difference. Returns that, with its own
  * interval; or NULL. */
 static const Expr *find_difference(const Expr *expr, Interval *interval) {
@@ -72,25 +79,29 @@ static const Expr *find_difference(const Expr *expr, Interval *interval) {
             interval->low = -interval->high;
         else if (expr_calls(expr, FN_DIVIDE) && constant_number(expr->args.at[1], &divisor) && divisor > 0)
             *interval = (Interval){interval->low * divisor, interval->high * divisor};
-        else if (!expr_calls(expr, FN_CAST) || expr->type->kind < expr->args.at[0]->type->kind)
+        else if (!is_widening_cast(expr))
             break;
     }
     return NULL;
 }
 
-static const Expr *band_edge(const RangeFinder *finder, const char *name, const Expr *value, double offset) {
-    Vector *constant = vector_create_constant(finder->arena, type_of(TYPE_DOUBLE));
-    constant->doubles[0] = offset;
-    return BUILD_CALL(finder->context, name, value, expr_constant(finder->arena, constant));
+static const Expr *double_constant(Arena *arena, double value) {
+    Vector *constant = vector_create_constant(arena, type_of(TYPE_DOUBLE));
+    constant->doubles[0] = value;
+    return expr_constant(arena, constant);
 }
 
 /* Adds what follows from x - y <= limit. A float difference can overflow to infinity, so the limit must not be huge. */
 static void add_band(RangeFinder *finder, const Expr *condition, const Expr *x, const Expr *y, double limit) {
     static const double GREATEST_LIMIT = 1e30;
     if (!(fabs(limit) < GREATEST_LIMIT)) return;
-    const Expr *test = BUILD_CALL(finder->context, "<=", band_edge(finder, "band_low", x, 0),
-                                  band_edge(finder, "band_high", y, limit));
-    add_candidate(finder, test, condition, (InequalityUse){.implied = true});
+    Context *context = finder->context;
+    Arena *arena = finder->arena;
+    ColumnStatistics values = estimate_values(finder->optimizer, x).values;
+    const Expr *typical = double_constant(arena, values.has_range ? (values.low + values.high) / 2 : INFINITY);
+    const Expr *low = BUILD_CALL(context, "band_low", x, double_constant(arena, 0), typical);
+    const Expr *high = BUILD_CALL(context, "band_high", y, double_constant(arena, limit), typical);
+    add_candidate(finder, BUILD_CALL(context, "<=", low, high), condition, (InequalityUse){.implied = true});
 }
 
 static void find_band(RangeFinder *finder, const Expr *condition) {
@@ -114,15 +125,17 @@ static void find_band(RangeFinder *finder, const Expr *condition) {
 /* Two inequalities leave few pairs if they point opposite ways. They leave fewest if they are the ends of one range,
  * over many values. */
 static double pair_merit(const Optimizer *optimizer, const Expr *a, const Expr *b) {
-    if (is_less(a) == is_less(b)) return 0;
+    enum { SAME_WAY, OPPOSITE_WAYS, ONE_RANGE };
+    if (is_less(a) == is_less(b)) return SAME_WAY;
     ColumnSet columns = {0};
     expr_columns(optimizer->arena, a, &columns);
     const Expr *shared = expr_find_column(b, columns);
-    return shared ? 2 + estimate_values(optimizer, shared).domain : 1;
+    return shared ? ONE_RANGE + estimate_values(optimizer, shared).domain : OPPOSITE_WAYS;
 }
 
 JoinRanges join_ranges_choose(const Optimizer *optimizer, ExprList conditions, const ColumnSet sides[2]) {
-    RangeFinder finder = {.context = optimizer->context, .arena = optimizer->arena, .sides = sides};
+    RangeFinder finder = {
+        .optimizer = optimizer, .context = optimizer->context, .arena = optimizer->arena, .sides = sides};
     for (size_t i = 0; i < conditions.count; i++) {
         add_candidate(&finder, conditions.at[i], conditions.at[i], (InequalityUse){0});
         find_open_end(&finder, conditions.at[i]);
