@@ -461,6 +461,9 @@ class PairsGenerator(Generator):
         if self.chance(0.1):
             return Query(f"SELECT x.k, count(*), sum(y.a) FROM {first}, {second} WHERE {self.condition(right, 0)}"
                          " GROUP BY x.k", True)
+        if self.chance(0.2):
+            calls = f"count(y.a), min(y.s), CAST(avg(y.k) * 64 AS int), {self.aggregate(right).name}"
+            return Query(f"SELECT x.k, {calls} FROM {joined} GROUP BY x.k", self.portable)
         if self.chance(0.15):
             offset = self.rng.choice(["", "", " OFFSET 9"])
             return Query(f"SELECT x.k, (SELECT y.a FROM {second} WHERE {test} ORDER BY {order}, y.a NULLS LAST"

@@ -44,6 +44,7 @@ SIGNS = {
     "join by a band": r"^Range join.* abs\(\S+ - \S+\) <",
     "join by an array's items": r"explode\(array_distinct\(",
     "running aggregation": r"^Range join.*lead\(",
+    "running aggregation of groups": r"^Window .*partial_final_",
     "as-of join": r"^Range join.*last_value\(",
     "unmatched rows": r"^Filter .*NOT matched",
     "eager aggregation under a cross join": r"^Group by all\b",
@@ -132,7 +133,7 @@ class RandomQueries(HiveletTest):
 
     def test_all_ways_agree_on_small_tables(self):
         steps, states = [], itertools.cycle(STATISTICS)
-        kinds = [(0, Generator, 200), (2, StarGenerator, 30), (1, PairsGenerator, 40)]
+        kinds = [(0, Generator, 200), (2, StarGenerator, 30), (1, PairsGenerator, 50)]
         for seed, (turn, kind, count) in itertools.product(SEEDS, kinds):
             generator = kind(seed)
             queries = [generator.query() for _ in range(count)]

@@ -15,7 +15,7 @@ static bool skips_missing_match(Context *context, const Expr *call, ColumnSet co
     return operand_is_null_with(context, call->args.at[0], columns);
 }
 
-/* Whether the calls read only b, and the keys only a. */
+/* Whether the calls read only b, and the GROUP BY only a. */
 static bool aggregates_only(Context *context, const Plan *final, const InequalityJoin *match) {
     if (expr_any_reads(plan_keys(final), match->columns)) return false;
     ExprList calls = plan_calls(final);
@@ -27,6 +27,21 @@ static bool aggregates_only(Context *context, const Plan *final, const Inequalit
     return true;
 }
 
+/* Many sales a day are better summed for each day first, since grouping a row costs far less than sorting it. */
+static void group_tied_rows(Optimizer *optimizer, Plan *final, const InequalityJoin *match) {
+    enum { LEAST_ROWS_PER_GROUP = 4 };
+    Arena *arena = optimizer->arena;
+    Plan **input = &match->join->inputs.at[match->side];
+    ExprList keys = plan_outputs_read_by(arena, *input, match->join->exprs);
+    double rows = (*input)->estimated_rows;
+    if (!equal_means_same_for_all(keys) || rows < LEAST_ROWS_PER_GROUP * estimate_groups(optimizer, keys, rows)) return;
+
+    *input = build_groups_of_columns(arena, *input, keys);
+    for (const Expr **call = final->exprs.at + final->aggregate.key_count; call < LIST_END(final->exprs); call++)
+        *call = aggregate_final(arena, *call,
+                                build_output(optimizer->context, *input, (Str){0}, aggregate_partial(arena, *call)));
+}
+
 static bool aggregate_side(Optimizer *optimizer, Plan *final, size_t side) {
     Context *context = optimizer->context;
     Arena *arena = optimizer->arena;
@@ -35,6 +50,7 @@ static bool aggregate_side(Optimizer *optimizer, Plan *final, size_t side) {
         !aggregates_only(context, final, &match))
         return false;
 
+    group_tied_rows(optimizer, final, &match);
     Plan *window = inequality_join_add_window(arena, &match);
     for (size_t i = final->aggregate.key_count; i < final->exprs.count; i++) {
         const Expr *running =

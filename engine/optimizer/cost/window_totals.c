@@ -14,16 +14,14 @@ enum { LEAST_BATCHES = 32, LEAST_PARTITION_ROWS = 8 };
 
 bool window_has_only_totals(const Plan *plan) {
     if (plan->kind != PLAN_WINDOW || plan->window.orders.count || expr_list_is_volatile(plan->exprs)) return false;
-    ExprList calls = plan_calls(plan), keys = plan_keys(plan);
+    ExprList calls = plan_calls(plan);
     for (size_t i = 0; i < calls.count; i++) {
         Frame frame = plan->window.frames.at[i];
         if (!calls.at[i]->function->aggregate || calls.at[i]->distinct || frame.start != INT64_MIN ||
             frame.end != INT64_MAX)
             return false;
     }
-    for (size_t i = 0; i < keys.count; i++)
-        if (!equal_means_same(keys.at[i]->type)) return false;
-    return plan_only_scans(plan->inputs.at[0]);
+    return equal_means_same_for_all(plan_keys(plan)) && plan_only_scans(plan->inputs.at[0]);
 }
 
 static Error *join_to_totals(Plan **slot, void *state) {

@@ -187,6 +187,12 @@ bool equal_means_same(const Type *type) {
     return type->phys != PHYS_DOUBLE && !type_is_nested(type);
 }
 
+bool equal_means_same_for_all(ExprList exprs) {
+    for (size_t i = 0; i < exprs.count; i++)
+        if (!equal_means_same(exprs.at[i]->type)) return false;
+    return true;
+}
+
 static bool operand_is(const Expr *operand, ColumnId column) {
     const Expr *found = operand_column(operand);
     return found && found->column == column;

@@ -47,5 +47,6 @@ const Expr *operand_column(const Expr *operand);
 /* Whether values of the type that compare equal are the same in every way, their bucket hash included. -0.0 and 0.0
  * are not. */
 bool equal_means_same(const Type *type);
+bool equal_means_same_for_all(ExprList exprs);
 /* If the condition holds only where the column has one of a few values, adds those as constants and returns true. */
 bool condition_values(Arena *arena, const Expr *condition, ColumnId column, ExprList *values);
