@@ -21,7 +21,7 @@ bool sink_sees_order(const Sink *sink) {
 
 ColumnSet operator_needs(Arena *arena, const Plan *plan, const Sink *sink) {
     ColumnSet needed = column_set_copy(arena, sink->needed);
-    for (size_t i = 0; i < plan->exprs.count; i++) expr_columns(arena, plan->exprs.at[i], &needed);
+    expr_list_columns(arena, plan->exprs, &needed);
     return needed;
 }
 

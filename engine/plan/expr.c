@@ -215,7 +215,11 @@ ColumnSet column_set_copy(Arena *arena, ColumnSet set) {
 
 void expr_columns(Arena *arena, const Expr *expr, ColumnSet *set) {
     if (expr->kind == EXPR_COLUMN) column_set_add(arena, set, expr->column);
-    for (size_t i = 0; i < expr->args.count; i++) expr_columns(arena, expr->args.at[i], set);
+    expr_list_columns(arena, expr->args, set);
+}
+
+void expr_list_columns(Arena *arena, ExprList exprs, ColumnSet *set) {
+    for (size_t i = 0; i < exprs.count; i++) expr_columns(arena, exprs.at[i], set);
 }
 
 static bool is_outside(const Expr *expr, void *set) {

@@ -92,6 +92,7 @@ bool column_set_has(ColumnSet set, ColumnId column);
 ColumnSet column_set_copy(Arena *arena, ColumnSet set);
 /* Adds the columns that the expression reads. */
 void expr_columns(Arena *arena, const Expr *expr, ColumnSet *set);
+void expr_list_columns(Arena *arena, ExprList exprs, ColumnSet *set);
 /* Whether every column that it reads is in the set. */
 bool expr_reads_only(const Expr *expr, ColumnSet set);
 /* The first reference to one of the columns, or NULL. */

@@ -125,7 +125,7 @@ ColumnId plan_column_made_by(const Plan *plan, size_t expr) {
 
 ExprList plan_outputs_read_by(Arena *arena, const Plan *plan, ExprList exprs) {
     ColumnSet read = {0};
-    for (size_t i = 0; i < exprs.count; i++) expr_columns(arena, exprs.at[i], &read);
+    expr_list_columns(arena, exprs, &read);
     PlanColumnList columns = plan_output(arena, plan);
     ExprList out = {0};
     for (size_t i = 0; i < columns.count; i++)

@@ -244,6 +244,8 @@ struct Plan {
         } window;
         struct {
             bool outer; /* a row that generates nothing is kept, with NULLs */
+            /* Physical. It makes a join's key of an array that is read above too, and so is repeated for each item. */
+            bool repeats_array;
         } generate;
         struct {
             Str command;

@@ -65,3 +65,11 @@ class JoinRewrites(HiveletTest):
                     for test in ("EXISTS", "NOT EXISTS", "id = 3 OR EXISTS") for condition in conditions]
         self.assertIn("Hash join", " ".join(self.sql("EXPLAIN " + queries[0])))
         self.assert_same_unoptimised(queries)
+
+    def test_an_array_is_not_held_once_for_each_item(self):
+        self.sql("""CREATE TABLE numbers AS SELECT n FROM (SELECT posexplode(split(space(999), ' ')) AS (n, z)) t;
+                    CREATE TABLE lists STORED AS ORC AS SELECT collect_list(n) AS items FROM numbers GROUP BY n % 40""")
+        query = "SELECT sum({}) FROM numbers JOIN lists ON array_contains(items, n)"
+        self.assertIn("holds the second input", " ".join(self.sql("EXPLAIN " + query.format("n"))))
+        self.assertIn("holds the first input", " ".join(self.sql("EXPLAIN " + query.format("size(items)"))))
+        self.assertEqual(self.sql(query.format("size(items)")), ["25000"])

@@ -160,7 +160,7 @@ Error *hash_aggregate_run(ExecContext *exec, Arena *arena, const Plan *plan, Sin
     HashAggregate node = {.sink = {.push = push, .sees_order = true}, .exec = exec, .plan = plan, .output = sink};
     const Plan *input = plan_sets(&node, arena);
     Payload payload = plan_payload(&node, arena);
-    for (size_t i = 0; i < payload.exprs.count; i++) expr_columns(arena, payload.exprs.at[i], &node.sink.needed);
+    expr_list_columns(arena, payload.exprs, &node.sink.needed);
     node.projection = payload_projection(exec, arena, &payload, plan_output(arena, input));
     Arena *memory = arena_create_child(arena);
     node.finest->aggregator = aggregator_create(exec, memory, plan, node.spec);

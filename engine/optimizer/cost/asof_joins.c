@@ -49,7 +49,7 @@ static void find_join(Optimizer *optimizer, Plan *plan, const Expr *order, bool 
         descending == is_less(match.inequality)) {
         keep_last_peers(optimizer, &match);
     } else if (expr_reads_only(order, plan_output_set(arena, input))) {
-        for (size_t i = 0; i < plan->exprs.count; i++) expr_columns(arena, plan->exprs.at[i], &read);
+        expr_list_columns(arena, plan->exprs, &read);
         find_join(optimizer, input, order, descending, read);
     }
 }
@@ -62,7 +62,7 @@ static Error *visit_window(Plan **slot, void *state) {
         return NULL;
     ExprList keys = plan_keys(window);
     ColumnSet read = {0};
-    for (size_t i = 0; i < keys.count; i++) expr_columns(optimizer->arena, keys.at[i], &read);
+    expr_list_columns(optimizer->arena, keys, &read);
     find_join(optimizer, window->inputs.at[0], window->exprs.at[keys.count], window->window.orders.at[0].descending,
               read);
     return NULL;

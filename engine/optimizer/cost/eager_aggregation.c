@@ -88,12 +88,6 @@ static bool partial_fits_below(Arena *arena, const Plan *plan, size_t side, Expr
     return true;
 }
 
-static bool groups_exactly(ExprList keys) {
-    for (size_t i = 0; i < keys.count; i++)
-        if (!equal_means_same(keys.at[i]->type)) return false;
-    return true;
-}
-
 /* What a node spends for each row that it outputs. A many-to-many join tries every pair that its keys leave, however
  * few of them pass its other conditions. */
 static double cost_per_row(const Optimizer *optimizer, const Plan *plan) {
@@ -118,11 +112,13 @@ static void find_place(Placement *search, Plan **slot, ExprList read, double cos
     Optimizer *optimizer = search->optimizer;
     Plan *plan = *slot;
     /* Runtime filters drop early the rows that the joins above would drop. A join that repeats rows costs more. */
-    double rows = fmin(plan->estimated_rows, search->top_rows), before = cost_above * search->top_rows;
+    double rows = fmin(plan->estimated_rows, search->top_rows);
     ExprList keys = plan_outputs_read_by(optimizer->arena, plan, read);
     double groups = estimate_groups(optimizer, keys, rows);
-    double saving = 1 - (rows * grouping_cost(keys, groups) + before * groups / rows) / before;
-    if (rows >= LEAST_BATCHES * optimizer->batch_rows && groups_exactly(keys) && saving > search->saving) {
+    double cost_without = cost_above * search->top_rows;
+    double cost_with = rows * grouping_cost(keys, groups) + cost_without * groups / rows;
+    double saving = 1 - cost_with / cost_without;
+    if (rows >= LEAST_BATCHES * optimizer->batch_rows && equal_means_same_for_all(keys) && saving > search->saving) {
         search->saving = saving;
         search->place = slot;
         search->keys = keys;
@@ -170,7 +166,7 @@ static Error *aggregate_eagerly(Plan **slot, void *context) {
     ColumnSet key_columns = {0};
     if (expand) {
         if (expr_list_is_volatile(expand->exprs) || !calls_below_expand(arena, expand, &calls)) return NULL;
-        for (size_t i = 0; i < read.count; i++) expr_columns(arena, read.at[i], &key_columns);
+        expr_list_columns(arena, read, &key_columns);
         read = (ExprList){0};
         for (size_t i = 0; i < expand->exprs.count; i++)
             if (column_set_has(key_columns, plan_column_made_by(expand, i)))

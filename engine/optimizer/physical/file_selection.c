@@ -107,7 +107,7 @@ static const PartitionRange *find_bounds(Arena *arena, Plan *plan) {
     Scan *scan = &plan->scan;
     PartitionRange *ranges = ARENA_ARRAY(arena, PartitionRange, scan->table->partition_columns.count);
     ColumnSet tested = {0};
-    for (size_t i = 0; i < plan->exprs.count; i++) expr_columns(arena, plan->exprs.at[i], &tested);
+    expr_list_columns(arena, plan->exprs, &tested);
 
     for (size_t i = 0; i < plan->columns.count; i++) {
         if (!column_set_has(tested, plan->columns.at[i].id)) continue;

@@ -46,6 +46,7 @@ static ExprList branches_of(Context *context, const Expr *condition) {
     return branches;
 }
 
+/* A test of one input alone is a key too: test = true, by which the rows that pass match every row of the other. */
 static const Expr *as_any_key(const Optimizer *optimizer, const Expr *part, const ColumnSet sides[2]) {
     Arena *arena = optimizer->arena;
     if (expr_can_fail(part)) return NULL;

@@ -75,7 +75,7 @@ static Plan *prune(Pruner *pruner, Plan *plan) {
         LIST_PUSH(arena, &pruner->copies[plan->materialize.number - 1], plan);
     }
 
-    for (size_t i = 0; i < plan->exprs.count; i++) expr_columns(arena, plan->exprs.at[i], &pruner->used);
+    expr_list_columns(arena, plan->exprs, &pruner->used);
     if (plan->kind == PLAN_SCAN) keep_used_in_scan(plan, pruner->used);
     for (size_t i = 0; i < plan->inputs.count; i++) plan->inputs.at[i] = prune(pruner, plan->inputs.at[i]);
     return plan;
@@ -85,7 +85,7 @@ Error *prune_columns(Optimizer *optimizer, Plan **slot) {
     Arena *arena = optimizer->arena;
     for (bool again = true; again;) {
         Pruner pruner = {optimizer, .copies = ARENA_ARRAY(arena, PlanList, optimizer->shared_count)};
-        for (size_t i = 0; i < optimizer->result.count; i++) expr_columns(arena, optimizer->result.at[i], &pruner.used);
+        expr_list_columns(arena, optimizer->result, &pruner.used);
         *slot = prune(&pruner, *slot);
 
         again = false;
