@@ -68,7 +68,8 @@ static Error *partition_rows(const JoinSpec *spec, const JoinSide *side, Worker 
                              PartitionedRows *partitions) {
     Arena *scratch = worker->scratch;
     const Join *join = &spec->plan->join;
-    size_t first = join->method == JOIN_BY_ANY_KEY, end = first ? join->keys_per_set : join->key_count;
+    bool any_key = join->method == JOIN_BY_ANY_KEY; /* each set then starts with a key of its own */
+    size_t first = any_key ? 1 : 0, end = any_key ? join->keys_per_set : join->key_count;
     Batch keys = keys_select(scratch, rows, side->operand_slots + first, end - first);
     const uint32_t *key_hashes = keys_hash(scratch, &keys);
 

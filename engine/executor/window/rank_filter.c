@@ -115,15 +115,17 @@ static Error *release_rows(void *state, Worker *worker, size_t index) {
     return NULL;
 }
 
-/* Keeps copies of the rows, and says whether it is time to release all that are held. */
-static bool hold_rows(const RankFilter *filter, WorkerHeaps *mine, RankedRows rows, Selection kept) {
+/* Keeps copies of the kept rows, whose keys and payloads have already been gathered. */
+static void hold_rows(WorkerHeaps *mine, RankedRows rows, Selection kept) {
     Arena *arena = mine->held_memory->arena;
     uint32_t *groups = arena_alloc(arena, kept.count * sizeof *groups);
     for (size_t k = 0; k < kept.count; k++) groups[k] = rows.groups[kept.rows[k]];
     LIST_PUSH(arena, &mine->held,
               (RankedRows){batch_clone(arena, &rows.keys), batch_clone(arena, &rows.payload), groups});
     mine->held_count += kept.count;
+}
 
+static bool holds_enough(const RankFilter *filter, const WorkerHeaps *mine) {
     size_t most = MAX_OF((size_t)LEAST_HELD_ROWS, HELD_PER_WANTED_ROW * filter->limit * mine->heaps.keys.count);
     return reservation_is_over(mine->held_memory, 0) || mine->held_count > most;
 }
@@ -142,9 +144,12 @@ Error *rank_filter_add(RankFilter *filter, Worker *worker, Batch keys, Batch pay
     rows.keys = batch_gather(scratch, &keys, kept.rows, kept.count);
     rows.payload = batch_gather(scratch, &payload, kept.rows, kept.count);
     bool holding_pays = mine->displaced > mine->admitted / 2;
-    if (holding_pays && !hold_rows(filter, mine, rows, kept)) return NULL;
+    if (holding_pays) {
+        hold_rows(mine, rows, kept);
+        return holds_enough(filter, mine) ? release_rows(filter, worker, worker->index) : NULL;
+    }
     TRY(release_rows(filter, worker, worker->index));
-    return holding_pays ? NULL : sorter_add(filter->sorter, worker, rows.keys, rows.payload);
+    return sorter_add(filter->sorter, worker, rows.keys, rows.payload);
 }
 
 Error *rank_filter_finish(RankFilter *filter) {
