@@ -40,6 +40,7 @@ static void insertion_sort(SortEntry *entries, SortEntry *spare, size_t count, s
         size_t at = k;
         for (; at > 0 && entries[at - 1].prefix > entry.prefix; at--) entries[at] = entries[at - 1];
         entries[at] = entry;
+        if (at > 0 && entries[at - 1].prefix == entry.prefix) __builtin_prefetch(entry.row); /* for sort_ties */
     }
 
     for (size_t first = 0, end; first < count; first = end) {

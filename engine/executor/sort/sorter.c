@@ -313,6 +313,8 @@ static Error *load_piece(SortRun run, const SortBlock *from, const SortBlock *to
 static void merge_two(SortedEntries a, SortedEntries b, SortEntry *out) {
     size_t i = 0, j = 0;
     while (i < a.count && j < b.count) {
+        __builtin_prefetch(a.entries[MIN_OF(i + PREFETCH_AHEAD, a.count - 1)].row);
+        __builtin_prefetch(b.entries[MIN_OF(j + PREFETCH_AHEAD, b.count - 1)].row);
         bool second = a.entries[i].prefix == b.entries[j].prefix ? sort_entry_compare(b.entries[j], a.entries[i]) < 0
                                                                  : b.entries[j].prefix < a.entries[i].prefix;
         *out++ = *(second ? &b.entries[j] : &a.entries[i]);
