@@ -12,8 +12,9 @@
 enum {
     MOST_LOCAL_GROUPS = 1 << 17,
     MOST_DENSE_GROUPS = 1 << 21, /* an array finds groups so cheaply that it pays well beyond the cache */
-    /* A full local table is no longer searched if fewer than half of this many rows were in it. */
+    /* What becomes of a full local table is judged by this many rows. */
     TRIAL_ROWS = 1 << 15,
+    LEAST_ROWS_PER_FLUSHED_GROUP = 3,
     /* Results this small come in key order, as from Hive's single reducer, and so the same from run to run. */
     MOST_SORTED_GROUPS = 5000,
     CACHED_STATE_BYTES = 256 << 10,
@@ -21,15 +22,29 @@ enum {
     PREFETCH_AHEAD = 16,
 };
 
+/* A local table that waits for the second phase. */
+typedef struct {
+    GroupTable table;
+    uint32_t *by_radix; /* its groups, sorted by radix partition */
+    size_t radix_starts[RADIX_PARTITIONS + 1];
+} FlushedTable;
+
+typedef enum {
+    LOCAL_GROWING,
+    LOCAL_ON_TRIAL, /* large enough, but it grows on while its rows show which of the others suits them */
+    LOCAL_FULL,     /* it takes no new groups */
+    LOCAL_BYPASSED, /* it is not even searched */
+} LocalMode;
+
 typedef struct {
     MemoryReservation *memory;
     GroupTable table;
-    enum { LOCAL_GROWING, LOCAL_FULL, LOCAL_BYPASSED } mode;
-    size_t searched, found; /* rows, since it was full */
+    LocalMode mode;
+    size_t old_groups;      /* that it had when its trial began */
+    size_t searched, found; /* the rows since then, and those of them whose group is one of these */
+    LIST(FlushedTable *) flushed;
 
     /* For the second phase. */
-    uint32_t *by_radix; /* its groups, sorted by radix partition */
-    size_t radix_starts[RADIX_PARTITIONS + 1];
     Arena *final_arena;      /* for the partition that this worker is finishing */
     size_t last_group_count; /* in the partition before; the next will have about as many */
 } LocalAggregate;
@@ -121,12 +136,14 @@ static VECTORIZED Error *update_groups(const Aggregator *aggregator, const Group
     return NULL;
 }
 
+/* If `groups_out` is not NULL, it gets each row's group. */
 static Error *add_rows(const Aggregator *aggregator, GroupTable *table, Arena *scratch, const Batch *slots,
-                       const uint32_t *hashes) {
+                       const uint32_t *hashes, const uint32_t **groups_out) {
     Batch keys = keys_of(aggregator, scratch, slots);
     TRY(packed_rows_check(scratch, &keys));
     bool one_group = keys.column_count == 0 && table->keys.count == 1;
     const uint32_t *groups = one_group ? NULL : group_table_find(table, scratch, &keys, hashes, true);
+    if (groups_out) *groups_out = groups;
     return update_groups(aggregator, table, scratch, slots, selection_all(scratch, slots->count), groups);
 }
 
@@ -153,21 +170,67 @@ static Error *add_to_full_table(const Aggregator *aggregator, Worker *worker, co
 
     local->searched += slots->count;
     local->found += found_count;
-    if (local->searched > TRIAL_ROWS && local->found < local->searched / 2) local->mode = LOCAL_BYPASSED;
+    if (local->found < local->searched / 2) local->mode = LOCAL_BYPASSED;
 
     Batch rest = batch_gather(scratch, slots, missing, slots->count - found_count);
     TRY(partition_rows(aggregator, worker, &rest));
     return update_groups(aggregator, &local->table, scratch, slots, (Selection){found, found_count}, groups);
 }
 
+static void flush_table(const Aggregator *aggregator, LocalAggregate *local, Arena *scratch) {
+    Arena *arena = local->memory->arena;
+    FlushedTable *flushed = ARENA_NEW(arena, FlushedTable);
+    flushed->table = local->table;
+    arena_reset(local->table.index_arena);
+    LIST_PUSH(arena, &local->flushed, flushed);
+    local->table = group_table_create(arena, aggregator->key_types, aggregator->spec.states_size, 0);
+
+    size_t count = flushed->table.keys.count, next[RADIX_PARTITIONS] = {0};
+    const uint32_t *hashes = keys_hash(scratch, &flushed->table.keys);
+    for (size_t group = 0; group < count; group++) next[radix_of(hashes[group])]++;
+    for (size_t radix = 0; radix < RADIX_PARTITIONS; radix++) {
+        flushed->radix_starts[radix + 1] = flushed->radix_starts[radix] + next[radix];
+        next[radix] = flushed->radix_starts[radix];
+    }
+    flushed->by_radix = arena_alloc(arena, count * sizeof(uint32_t));
+    for (uint32_t group = 0; group < count; group++) flushed->by_radix[next[radix_of(hashes[group])]++] = group;
+}
+
+static Error *add_on_trial(const Aggregator *aggregator, Worker *worker, const Batch *slots) {
+    LocalAggregate *local = aggregator->locals[worker->index];
+    const uint32_t *groups;
+    TRY(add_rows(aggregator, &local->table, worker->scratch, slots, NULL, &groups));
+    for (size_t row = 0; row < slots->count; row++) local->found += groups[row] < local->old_groups;
+    local->searched += slots->count;
+    if (local->searched <= TRIAL_ROWS) return NULL;
+
+    size_t new_groups = local->table.keys.count - local->old_groups;
+    if (local->found >= local->searched / 2) {
+        local->mode = LOCAL_FULL;
+    } else if (local->searched < LEAST_ROWS_PER_FLUSHED_GROUP * new_groups) {
+        local->mode = LOCAL_BYPASSED;
+    } else {
+        flush_table(aggregator, local, worker->scratch);
+        local->mode = LOCAL_GROWING;
+    }
+    return NULL;
+}
+
 Error *aggregator_add(Aggregator *aggregator, Worker *worker, const Batch *slots) {
     LocalAggregate *local = aggregator->locals[worker->index];
-    if (local->mode == LOCAL_BYPASSED) return partition_rows(aggregator, worker, slots);
-    TRY(local->mode == LOCAL_FULL ? add_to_full_table(aggregator, worker, slots)
-                                  : add_rows(aggregator, &local->table, worker->scratch, slots, NULL));
+    switch (local->mode) {
+    case LOCAL_GROWING: TRY(add_rows(aggregator, &local->table, worker->scratch, slots, NULL, NULL)); break;
+    case LOCAL_ON_TRIAL: TRY(add_on_trial(aggregator, worker, slots)); break;
+    case LOCAL_FULL: TRY(add_to_full_table(aggregator, worker, slots)); break;
+    case LOCAL_BYPASSED: return partition_rows(aggregator, worker, slots);
+    }
 
     size_t most = local->table.by_code ? MOST_DENSE_GROUPS : MOST_LOCAL_GROUPS;
-    if (local->mode == LOCAL_GROWING && local->table.keys.count > most) local->mode = LOCAL_FULL;
+    if (local->mode == LOCAL_GROWING && local->table.keys.count > most) {
+        local->mode = LOCAL_ON_TRIAL;
+        local->old_groups = local->table.keys.count;
+        local->searched = local->found = 0;
+    }
     /* The table cannot spill, so it stops at half its share and leaves the rest to the radix partitions. */
     size_t index_bytes = arena_size(local->table.index_arena),
            table_bytes = arena_size(local->table.arena) + index_bytes;
@@ -273,18 +336,9 @@ static Error *hand_on_from_first(void *state, Worker *worker, size_t index) {
 
 /* Finishing by radix partition. */
 
-static Error *sort_groups_by_radix(void *state, Worker *worker, size_t index) {
-    LocalAggregate *local = ((const Aggregator *)state)->locals[index];
-    size_t count = local->table.keys.count, next[RADIX_PARTITIONS] = {0};
-    const uint32_t *hashes = keys_hash(worker->scratch, &local->table.keys);
-    for (size_t group = 0; group < count; group++) next[radix_of(hashes[group])]++;
-    for (size_t radix = 0; radix < RADIX_PARTITIONS; radix++) {
-        local->radix_starts[radix + 1] = local->radix_starts[radix] + next[radix];
-        next[radix] = local->radix_starts[radix];
-    }
-
-    local->by_radix = arena_alloc(local->table.arena, count * sizeof(uint32_t));
-    for (uint32_t group = 0; group < count; group++) local->by_radix[next[radix_of(hashes[group])]++] = group;
+static Error *flush_last_table(void *state, Worker *worker, size_t index) {
+    const Aggregator *aggregator = state;
+    flush_table(aggregator, aggregator->locals[index], worker->scratch);
     return NULL;
 }
 
@@ -297,7 +351,15 @@ typedef struct {
 static Error *add_partitioned_rows(void *state, const Batch *slots, const uint32_t *hashes) {
     FinalAggregate *final = state;
     TRY(interrupt_check());
-    return add_rows(final->aggregator, &final->table, final->scratch, slots, hashes);
+    return add_rows(final->aggregator, &final->table, final->scratch, slots, hashes, NULL);
+}
+
+static Error *merge_flushed(FinalAggregate *final, const FlushedTable *flushed, size_t radix) {
+    size_t first = flushed->radix_starts[radix];
+    GroupMerge merge = {final->aggregator, &flushed->table, &final->table, flushed->by_radix + first,
+                        .count = flushed->radix_starts[radix + 1] - first};
+    TRY(find_targets(&merge, final->scratch));
+    return merge_into_targets(&merge, final->scratch, 0, merge.count);
 }
 
 static Error *finish_partition(void *state, Worker *worker, size_t radix) {
@@ -311,11 +373,7 @@ static Error *finish_partition(void *state, Worker *worker, size_t radix) {
 
     for (size_t i = 0; i < aggregator->exec->worker_count; i++) {
         const LocalAggregate *local = aggregator->locals[i];
-        size_t first = local->radix_starts[radix];
-        GroupMerge merge = {aggregator, &local->table, &final.table, local->by_radix + first,
-                            .count = local->radix_starts[radix + 1] - first};
-        TRY(find_targets(&merge, worker->scratch));
-        TRY(merge_into_targets(&merge, worker->scratch, 0, merge.count));
+        for (size_t k = 0; k < local->flushed.count; k++) TRY(merge_flushed(&final, local->flushed.at[k], radix));
     }
     TRY(partitioned_rows_visit(aggregator->partitioned, radix, worker->scratch, add_partitioned_rows, &final));
 
@@ -327,7 +385,10 @@ static Error *finish_partition(void *state, Worker *worker, size_t radix) {
  * group, at about half as much again for each, but on all workers. */
 static bool should_merge_into_first(const Aggregator *aggregator) {
     size_t workers = aggregator->exec->worker_count, total = 0;
-    for (size_t i = 0; i < workers; i++) total += aggregator->locals[i]->table.keys.count;
+    for (size_t i = 0; i < workers; i++) {
+        if (aggregator->locals[i]->flushed.count) return false;
+        total += aggregator->locals[i]->table.keys.count;
+    }
     size_t others = total - aggregator->locals[0]->table.keys.count;
     return partitioned_rows_is_empty(aggregator->partitioned) &&
            (others <= MOST_SORTED_GROUPS * workers || others * workers <= total + total / 2);
@@ -349,6 +410,6 @@ Error *aggregator_finish(Aggregator *aggregator, Sink *output, GroupConsumer *co
         return exec_run_tasks(exec, tasks, aggregator->output, hand_on_from_first, aggregator);
     }
 
-    TRY(exec_run_tasks(exec, exec->worker_count, NULL, sort_groups_by_radix, aggregator));
+    TRY(exec_run_tasks(exec, exec->worker_count, NULL, flush_last_table, aggregator));
     return exec_run_tasks(exec, RADIX_PARTITIONS, aggregator->output, finish_partition, aggregator);
 }

@@ -3,7 +3,9 @@
  * aggregation and its reducers.
  *
  * 1. Each worker adds its rows to a *local* table of groups. Once that is too large for the cache or the memory limit,
- *    it takes no new groups, and the rows of other groups go to radix partitions, which can spill.
+ *    it takes no new groups, and the rows of other groups go to radix partitions, which can spill. But where
+ *    the rows of a group come close together, as those of a session do, the table is *flushed*: it is set aside in
+ *    memory, and a new one is begun.
  * 2. Each radix partition is a task. It merges the local groups that belong to it, adds its rows, and hands on the
  *    finished groups. So only rows are ever written to disk, never a table.
  *
