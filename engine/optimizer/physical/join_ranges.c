@@ -1,6 +1,7 @@
 #include "engine/optimizer/physical/join_ranges.h"
 
 #include "base/types/convert.h"
+#include "engine/functions/math/narrowing.h"
 #include "engine/optimizer/cost/cardinality.h"
 #include "engine/optimizer/rewrite/conditions.h"
 
@@ -91,17 +92,37 @@ static const Expr *double_constant(Arena *arena, double value) {
     return expr_constant(arena, constant);
 }
 
+/* An interval whose values subtract safely. Two integers that are as far apart as the greatest of their type may not:
+ * their difference wraps around, or is the least integer, whose abs is negative. Any narrower interval will do. It is
+ * put around the operand's values if they are known to fit. Otherwise it starts a little below zero, which suits ids
+ * and seconds since 1970. */
+static Interval safe_interval(const Optimizer *optimizer, const Expr *operand) {
+    static const double SAFE_SHARE = 0.99, SHARE_BELOW_ZERO = 0.02;
+    const Type *type = operand->type;
+    if (type->kind != TYPE_DATE && !type_is_integer(type)) return (Interval){-INFINITY, INFINITY};
+    double greatest = type->kind == TYPE_DATE ? INT32_MAX : (double)(INT64_MAX >> integer_spare_bits(type));
+
+    ColumnStatistics values = estimate_values(optimizer, operand).values;
+    double width = SAFE_SHARE * greatest, spare = width - (values.high - values.low);
+    double low = values.has_range && spare > 0 ? values.low - spare / 2 : -SHARE_BELOW_ZERO * greatest;
+    return (Interval){low, low + width};
+}
+
+static const Expr *band_edge(Context *context, const char *name, const Expr *value, double offset, Interval safe) {
+    Arena *arena = context->arena;
+    return BUILD_CALL(context, name, value, double_constant(arena, offset), double_constant(arena, safe.low),
+                      double_constant(arena, safe.high));
+}
+
 /* Adds what follows from x - y <= limit. A float difference can overflow to infinity, so the limit must not be huge. */
 static void add_band(RangeFinder *finder, const Expr *condition, const Expr *x, const Expr *y, double limit) {
     static const double GREATEST_LIMIT = 1e30;
     if (!(fabs(limit) < GREATEST_LIMIT)) return;
     Context *context = finder->context;
-    Arena *arena = finder->arena;
-    ColumnStatistics values = estimate_values(finder->optimizer, x).values;
-    const Expr *typical = double_constant(arena, values.has_range ? (values.low + values.high) / 2 : INFINITY);
-    const Expr *low = BUILD_CALL(context, "band_low", x, double_constant(arena, 0), typical);
-    const Expr *high = BUILD_CALL(context, "band_high", y, double_constant(arena, limit), typical);
-    add_candidate(finder, BUILD_CALL(context, "<=", low, high), condition, (InequalityUse){.implied = true});
+    Interval safe = safe_interval(finder->optimizer, x);
+    const Expr *test = BUILD_CALL(context, "<=", band_edge(context, "band_low", x, 0, safe),
+                                  band_edge(context, "band_high", y, limit, safe));
+    add_candidate(finder, test, condition, (InequalityUse){.implied = true});
 }
 
 static void find_band(RangeFinder *finder, const Expr *condition) {
