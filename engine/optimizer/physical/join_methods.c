@@ -7,19 +7,28 @@
 /* The share of the pairs that no inequality, one and two are taken to leave. */
 static const double RANGE_SHARES[] = {1, 1.0 / 3, 0.01};
 
+/* Those of the conditions that can be tried on every row of one input, without the others. */
+static ExprList conditions_on_input(Arena *arena, ExprList conditions, ColumnSet columns) {
+    ExprList own = {0};
+    for (size_t i = 0; i < conditions.count; i++) {
+        const Expr *condition = conditions.at[i];
+        bool is_unprotected = own.count < i && expr_can_fail(condition);
+        if (expr_reads_only(condition, columns) && !expr_is_volatile(condition) && !is_unprotected)
+            LIST_PUSH(arena, &own, condition);
+    }
+    return own;
+}
+
 /* Keys are computed before any other condition is tried. So an operand that can fail is made NULL for the rows that the
  * earlier conditions on its own input drop, as in ON a.n <> 0 AND 100 DIV a.n = b.share. */
 static const Expr *guard_key(Context *context, const Expr *key, ExprList earlier, const ColumnSet sides[2]) {
     Arena *arena = context->arena;
     ExprList operands = expr_list(arena, key->args.at, 2);
     for (size_t side = 0; side < 2; side++) {
-        ExprList guards = {0};
-        for (size_t i = 0; i < earlier.count && expr_can_fail(operands.at[side]); i++)
-            if (expr_reads_only(earlier.at[i], sides[side]) && !expr_is_volatile(earlier.at[i]))
-                LIST_PUSH(arena, &guards, earlier.at[i]);
-        if (guards.count)
-            operands.at[side] = build_if(context, expr_all(arena, guards), operands.at[side],
-                                         expr_null(arena, operands.at[side]->type));
+        const Expr *operand = operands.at[side];
+        ExprList guards = conditions_on_input(arena, earlier, sides[side]);
+        if (guards.count && expr_can_fail(operand))
+            operands.at[side] = build_if(context, expr_all(arena, guards), operand, expr_null(arena, operand->type));
     }
     return expr_with_args(arena, key, operands);
 }

@@ -80,7 +80,9 @@ const Expr *condition_negated(Context *context, const Expr *condition) {
     if (id == FN_NOT) return args.at[0];
     if (id == FN_IS_NULL || id == FN_IS_NOT_NULL)
         return build_call(context, id == FN_IS_NULL ? "isnotnull" : "isnull", args);
-    if (id < COUNT_OF(opposite) && opposite[id] && type_equal(args.at[0]->type, args.at[1]->type))
+    /* One that can fail is left under its NOT, or it might become a join's key and be tried on every row. */
+    if (id < COUNT_OF(opposite) && opposite[id] && type_equal(args.at[0]->type, args.at[1]->type) &&
+        !expr_can_fail(condition))
         return build_call(context, opposite[id], args);
     if (condition->kind != EXPR_AND && condition->kind != EXPR_OR) return BUILD_CALL(context, "not", condition);
 

@@ -37,7 +37,7 @@ static const Expr *with_null_safe_equality(Context *context, const Expr *conditi
 
 /* NOT (a.last < b.first OR a.first > b.last) is how people say that ranges overlap. */
 static const Expr *move_not_inwards(const Expr *expr, void *context) {
-    if (!expr_calls(expr, FN_NOT) || expr_is_volatile(expr) || expr_can_fail(expr)) return NULL;
+    if (!expr_calls(expr, FN_NOT) || expr_is_volatile(expr)) return NULL;
     return condition_negated(context, expr->args.at[0]);
 }
 

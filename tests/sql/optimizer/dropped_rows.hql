@@ -24,6 +24,8 @@ SELECT a.k, b.k FROM a LEFT JOIN b ON y * y > 0 AND x DIV y = b.z AND b.k = 1 OR
 --> 2	NULL
 SELECT count(*) FROM a JOIN b ON NOT (y * b.z = 0 OR x DIV y <> b.z);
 --> 2
+SELECT count(*) FROM a JOIN b ON a.k < b.z AND x DIV y > 0 AND x DIV a.k = b.z * 2;
+--> 2
 
 -- Nor does grouping before a join compute its argument for such a row.
 SELECT b.z, sum(x DIV y) FROM a JOIN b ON a.k = b.k GROUP BY b.z;
