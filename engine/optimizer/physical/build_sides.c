@@ -147,9 +147,23 @@ static double rows_grouped(const Plan *plan) {
     return plan->kind == PLAN_AGGREGATE ? plan->inputs.at[0]->estimated_rows : 0;
 }
 
+/* Whether the join's key is an item of an array that the plan repeats beside it. */
+static bool repeats_array_of_key(const Plan *plan, ColumnSet read_by_join) {
+    for (size_t i = 0; i < plan->inputs.count; i++)
+        if (repeats_array_of_key(plan->inputs.at[i], read_by_join)) return true;
+    return plan->kind == PLAN_GENERATE && plan->generate.repeats_array &&
+           column_set_has(read_by_join, plan->columns.at[0].id);
+}
+
 static double cost_of_holding(const Optimizer *optimizer, const Plan *join, size_t side) {
     const Plan *held = join->inputs.at[side], *other = join->inputs.at[!side];
     double cost = build_cost(held->estimated_rows, estimate_width(optimizer->arena, held));
+
+    /* To hold such rows is to copy an array of n items n times, and n is not known. */
+    enum { REPEATED_ARRAY_COST = 1000 };
+    ColumnSet read = {0};
+    expr_list_columns(optimizer->arena, join->exprs, &read);
+    if (repeats_array_of_key(held, read)) cost *= REPEATED_ARRAY_COST;
     if (join->join.key_count == 0 || join_keeps_unmatched(join->join.kind, side) || rows_grouped(held) == 0)
         return cost;
 
@@ -158,25 +172,11 @@ static double cost_of_holding(const Optimizer *optimizer, const Plan *join, size
     return cost + rows_grouped(held) * (1 - matched / MAX_OF(held->estimated_rows, 1));
 }
 
-/* Whether the join's key is an item of an array that the plan repeats beside it. To hold such rows is to copy an array
- * of n items n times. */
-static bool repeats_array_of_key(const Plan *plan, ColumnSet read_by_join) {
-    for (size_t i = 0; i < plan->inputs.count; i++)
-        if (repeats_array_of_key(plan->inputs.at[i], read_by_join)) return true;
-    return plan->kind == PLAN_GENERATE && plan->generate.repeats_array &&
-           column_set_has(read_by_join, plan->columns.at[0].id);
-}
-
 /* Holding the right input keeps the left one's order, which is what people expect; so a near tie goes to it. */
 static size_t build_side(const Optimizer *optimizer, const Plan *join) {
     static const double CLEARLY_CHEAPER = 1.5;
     if (join->join.kind == JOIN_SINGLE || join->join.kind == JOIN_MARK) return 1;
     if (join->join.method == JOIN_BY_RANGE && !join_outputs_right(join->join.kind)) return 1;
-
-    ColumnSet read = {0};
-    expr_list_columns(optimizer->arena, join->exprs, &read);
-    for (size_t side = 0; side < 2; side++)
-        if (repeats_array_of_key(join->inputs.at[side], read)) return !side;
     return CLEARLY_CHEAPER * cost_of_holding(optimizer, join, 0) < cost_of_holding(optimizer, join, 1) ? 0 : 1;
 }
 
