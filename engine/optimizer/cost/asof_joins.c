@@ -17,17 +17,24 @@ static bool rises_with(const Expr *operand, const Expr *column) {
     return expr_equal(operand, column);
 }
 
-/* The last of a row's peers has the next different value as its next. */
+/* Of the rows of one day, all but one have that same day as their next. A second window gives them all the furthest of
+ * their nexts, which is the next different day, or NULL after the last. */
 static void keep_last_peers(Optimizer *optimizer, const InequalityJoin *match) {
     Context *context = optimizer->context;
-    const Expr *next = inequality_join_add_next(context, match, inequality_join_add_window(optimizer->arena, match));
-    next = build_window_call(context, inequality_join_add_window(optimizer->arena, match), STR("next"),
-                             BUILD_CALL(context, "last_value", next), (Frame){.range = true, .start = INT64_MIN});
+    Arena *arena = optimizer->arena;
+    const Expr *next = inequality_join_add_next(context, match, inequality_join_add_window(arena, match));
+
+    Plan *peers = inequality_join_add_window(arena, match);
+    peers->window.partition_count++; /* the day now partitions, and the next orders in its place */
+    LIST_PUSH(arena, &peers->exprs, next);
+    next = build_window_call(context, peers, STR("next"), BUILD_CALL(context, "last_value", next),
+                             (Frame){.start = INT64_MIN, .end = INT64_MAX});
     inequality_join_keep_last(optimizer, match, next);
 }
 
 /* Looks for the join in *plan and below. `order` is the window's first ORDER BY key. `read` holds the columns by which
- * rows are partitioned, joined or dropped above *plan. None may be of b, so that the pairs of a row of a fare alike. */
+ * rows are partitioned, joined or dropped above *plan. None may be of b: the pairs that share their other row must all
+ * be kept or all be dropped, and be ranked together. */
 static void find_join(Optimizer *optimizer, Plan *plan, const Expr *order, bool descending, ColumnSet read) {
     Arena *arena = optimizer->arena;
     if (expr_list_is_volatile(plan->exprs)) return;
@@ -41,7 +48,8 @@ static void find_join(Optimizer *optimizer, Plan *plan, const Expr *order, bool 
     }
     if (plan->kind != PLAN_FILTER && (plan->kind != PLAN_JOIN || plan->join.kind == JOIN_SINGLE)) return;
 
-    size_t side = plan->kind == PLAN_JOIN && !expr_reads_only(order, plan_output_set(arena, plan->inputs.at[0]));
+    size_t side =
+        plan->kind == PLAN_FILTER || expr_reads_only(order, plan_output_set(arena, plan->inputs.at[0])) ? 0 : 1;
     Plan *input = plan->inputs.at[side];
     InequalityJoin match;
     if (inequality_join_recognize(optimizer, plan, side, &match) &&
