@@ -150,8 +150,8 @@ class Large(HiveletTest):
     def test_groups_whose_rows_come_together(self):
         """Such rows make a worker flush its table. Each key here comes back later, and so is in two tables."""
         keys = 200_000
-        grouped = f"""SELECT count(*) AS n, collect_list(id) AS ids FROM t LATERAL VIEW explode(array(1, 2, 3, 4)) e AS z
-                      GROUP BY concat('key ', id % {keys})"""
+        grouped = f"""SELECT count(*) AS n, collect_list(id) AS ids
+                      FROM t LATERAL VIEW explode(array(1, 2, 3, 4)) e AS z GROUP BY concat('key ', id % {keys})"""
         self.check(f"SELECT n, count(*) FROM ({grouped}) g GROUP BY n", [(4, 2 * keys - ROWS), (8, ROWS - keys)])
         in_order = f"SELECT count(*) FROM ({grouped}) g WHERE n = 8 AND ids = sort_array(ids)"
         self.assertEqual(self.sql(ENGINES["one thread"] + in_order), [str(ROWS - keys)])

@@ -40,7 +40,8 @@ static inline bool holds(const Inequality *inequality, size_t at, const Batch *p
     const Vector *values = probe->columns[inequality->probe_slot];
     /* An open end lets its NULLs match anything, and so a NULL on the other side too. */
     bool equal_holds = !inequality->strict || (inequality->null_order && cell_is_null(values, row));
-    return inequality->sign * compare(inequality, inequality->values, at, values, row) < equal_holds;
+    int order = inequality->sign * compare(inequality, inequality->values, at, values, row);
+    return (order < 0) | ((order == 0) & equal_holds);
 }
 
 static Error *sort_within_keys(Arena *scratch, const Inequality *by, const uint32_t *first_rows, uint32_t *rows,

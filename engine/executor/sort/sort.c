@@ -66,6 +66,6 @@ Error *sort_run(ExecContext *exec, Arena *arena, const Plan *plan, Sink *sink) {
     TRY(sorter_finish(sort.sorter, &sort.ranges));
 
     /* Workers would each take some of the ranges, and a sink that merges its workers' rows would lose the order. */
-    if (sink_sees_order(sink)) merge_ranges_join_tasks(&sort.ranges);
+    if (sink_sees_order(sink)) merge_ranges_use_one_task(&sort.ranges);
     return exec_run_tasks(exec, sort.ranges.task_count, sink, emit_task, &sort);
 }

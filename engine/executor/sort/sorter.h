@@ -23,7 +23,7 @@ typedef struct {
     size_t row_count; /* in all of them */
 } MergeRanges;
 
-static inline void merge_ranges_join_tasks(MergeRanges *ranges) {
+static inline void merge_ranges_use_one_task(MergeRanges *ranges) {
     ranges->per_task = ranges->count;
     ranges->task_count = 1;
 }

@@ -164,6 +164,6 @@ Error *window_run(ExecContext *exec, Arena *arena, const Plan *plan, Sink *sink)
     TRY(operator_run(exec, plan->inputs.at[0], &window.sink));
     if (window.rank_filter) TRY(rank_filter_finish(window.rank_filter));
     TRY(sorter_finish(window.sorter, &window.ranges));
-    if (window.has_one_partition) merge_ranges_join_tasks(&window.ranges);
+    if (window.has_one_partition) merge_ranges_use_one_task(&window.ranges);
     return exec_run_tasks(exec, window.ranges.task_count, sink, task, &window);
 }

@@ -3,7 +3,8 @@
  *
  *     avg(x)   is   final_avg(partial_avg(x))          count(x)   is   final_count(count(x))
  *
- * A partial result may be given to the final call any number of times, and a NULL stands for no rows. */
+ * A partial result may be given to the final call any number of times, and a NULL stands for no rows. A final call
+ * can be split again, so the merge of a self-contained state must not depend on its call's arguments. */
 #pragma once
 
 #include "engine/functions/function.h"

@@ -184,10 +184,12 @@ static Error *aggregate_eagerly(Plan **slot, void *context) {
     ExprList keys = search.keys;
     if (!place || (place == top && !copies_rows)) return NULL;
 
-    /* Without a key, no rows would still make one group. The keys keep their ids, so the joins above need no change. */
+    /* An aggregate with no key would output a row even for an empty input, so it gets a constant one. */
     if (keys.count == 0)
         LIST_PUSH(arena, &keys,
                   build_extend(optimizer->context, place, STR("all"), expr_int(arena, TYPE_BOOLEAN, true)));
+
+    /* The keys keep their ids, so the joins above need no change. */
     Plan *partial = *place = build_groups_of_columns(arena, *place, keys);
     Substitution parts = {0};
     for (size_t i = 0; i < calls.count; i++) {

@@ -4,7 +4,14 @@
  *
  * This is meant as an anti join, but is not quite one: it also keeps the pairs in which b.id really is NULL. So a mark
  * join, which stops at the first match, says whether a row has any. The outer join then needs only the rows of b with
- * a NULL id, of which there are usually none. */
+ * a NULL id, of which there are usually none.
+ *
+ *     Filter b.id IS NULL                  Filter NOT matched OR b.day IS NOT NULL
+ *     `- Left join                         `- Left join
+ *        |- Scan a               ==>          |- Mark join AS matched
+ *        `- Scan b                            |  |- Scan a
+ *                                             |  `- Scan b
+ *                                             `- Scan b where id IS NULL */
 #include "base/limits.h"
 #include "engine/optimizer/cost/cardinality.h"
 #include "engine/optimizer/cost/inequality_join.h"
@@ -39,7 +46,7 @@ static Error *split_join(Plan **slot, void *state) {
     Plan *filter = *slot, *join = filter->kind == PLAN_FILTER ? filter->inputs.at[0] : NULL;
     InequalityJoin match;
     if (!join || join->kind != PLAN_JOIN || join->join.kind == JOIN_INNER ||
-        !inequality_join_recognize(optimizer, join, join->join.kind == JOIN_LEFT, &match))
+        !inequality_join_recognize(optimizer, join, join->join.kind == JOIN_LEFT ? 1 : 0, &match))
         return NULL;
 
     Plan **searched = &join->inputs.at[match.side];
