@@ -4,3 +4,7 @@ SELECT t.i FROM t LEFT JOIN parquets u ON t.k = u.k AND (t.i = coalesce(u.i, t.i
 SELECT u.i FROM t, orcs u, v, partitioned p WHERE array_contains(array(t.i, t.k, v.i), u.i + p.k);
 SELECT t.i, avg(u.n), max(u.s) FROM t, bucketed u, v WHERE u.ts < t.ts GROUP BY t.i;
 SELECT i, (SELECT count(*) FROM orcs u WHERE u.s >= t.s), sum(n) OVER (PARTITION BY ok) FROM t;
+SELECT * FROM (SELECT t.i, rank() OVER (PARTITION BY t.i ORDER BY u.d DESC) r FROM t JOIN orcs u ON u.d <= t.ts) x WHERE r = 1;
+SELECT i, (SELECT u.s FROM parquets u WHERE u.n > t.n ORDER BY u.n LIMIT 1) FROM t;
+SELECT t.i FROM t LEFT JOIN orcs u ON t.f < u.f WHERE u.i IS NULL;
+SELECT count(*), sum(u.n) FROM t, orcs u;
