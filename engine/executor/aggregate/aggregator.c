@@ -136,14 +136,12 @@ static VECTORIZED Error *update_groups(const Aggregator *aggregator, const Group
     return NULL;
 }
 
-/* If `groups_out` is not NULL, it gets each row's group. */
 static Error *add_rows(const Aggregator *aggregator, GroupTable *table, Arena *scratch, const Batch *slots,
-                       const uint32_t *hashes, const uint32_t **groups_out) {
+                       const uint32_t *hashes) {
     Batch keys = keys_of(aggregator, scratch, slots);
     TRY(packed_rows_check(scratch, &keys));
     bool one_group = keys.column_count == 0 && table->keys.count == 1;
     const uint32_t *groups = one_group ? NULL : group_table_find(table, scratch, &keys, hashes, true);
-    if (groups_out) *groups_out = groups;
     return update_groups(aggregator, table, scratch, slots, selection_all(scratch, slots->count), groups);
 }
 
@@ -198,8 +196,9 @@ static void flush_table(const Aggregator *aggregator, LocalAggregate *local, Are
 
 static Error *add_on_trial(const Aggregator *aggregator, Worker *worker, const Batch *slots) {
     LocalAggregate *local = aggregator->locals[worker->index];
-    const uint32_t *groups;
-    TRY(add_rows(aggregator, &local->table, worker->scratch, slots, NULL, &groups));
+    TRY(add_rows(aggregator, &local->table, worker->scratch, slots, NULL));
+    Batch keys = keys_of(aggregator, worker->scratch, slots);
+    const uint32_t *groups = group_table_find(&local->table, worker->scratch, &keys, NULL, false);
     for (size_t row = 0; row < slots->count; row++) local->found += groups[row] < local->old_groups;
     local->searched += slots->count;
     if (local->searched <= TRIAL_ROWS) return NULL;
@@ -219,7 +218,7 @@ static Error *add_on_trial(const Aggregator *aggregator, Worker *worker, const B
 Error *aggregator_add(Aggregator *aggregator, Worker *worker, const Batch *slots) {
     LocalAggregate *local = aggregator->locals[worker->index];
     switch (local->mode) {
-    case LOCAL_GROWING: TRY(add_rows(aggregator, &local->table, worker->scratch, slots, NULL, NULL)); break;
+    case LOCAL_GROWING: TRY(add_rows(aggregator, &local->table, worker->scratch, slots, NULL)); break;
     case LOCAL_ON_TRIAL: TRY(add_on_trial(aggregator, worker, slots)); break;
     case LOCAL_FULL: TRY(add_to_full_table(aggregator, worker, slots)); break;
     case LOCAL_BYPASSED: return partition_rows(aggregator, worker, slots);
@@ -351,7 +350,7 @@ typedef struct {
 static Error *add_partitioned_rows(void *state, const Batch *slots, const uint32_t *hashes) {
     FinalAggregate *final = state;
     TRY(interrupt_check());
-    return add_rows(final->aggregator, &final->table, final->scratch, slots, hashes, NULL);
+    return add_rows(final->aggregator, &final->table, final->scratch, slots, hashes);
 }
 
 static Error *merge_flushed(FinalAggregate *final, const FlushedTable *flushed, size_t radix) {
