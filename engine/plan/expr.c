@@ -54,6 +54,10 @@ const Expr *expr_all(Arena *arena, ExprList conditions) {
     return expr_special(arena, EXPR_AND, type_of(TYPE_BOOLEAN), expr_list(arena, conditions.at, conditions.count));
 }
 
+const Expr *expr_or(Arena *arena, ExprList branches) {
+    return expr_special(arena, EXPR_OR, type_of(TYPE_BOOLEAN), branches);
+}
+
 void expr_conjuncts(Arena *arena, const Expr *condition, ExprList *out) {
     if (condition->kind != EXPR_AND) {
         LIST_PUSH(arena, out, condition);

@@ -46,6 +46,8 @@ const Expr *expr_special(Arena *arena, ExprKind kind, const Type *type, ExprList
 const Expr *expr_with_args(Arena *arena, const Expr *expr, ExprList args);
 /* The AND of the conditions: TRUE for none, and the condition itself for one. */
 const Expr *expr_all(Arena *arena, ExprList conditions);
+/* The OR of one or more conditions. It keeps the list. */
+const Expr *expr_or(Arena *arena, ExprList branches);
 /* Adds the operands of a nest of ANDs to a list. */
 void expr_conjuncts(Arena *arena, const Expr *condition, ExprList *out);
 

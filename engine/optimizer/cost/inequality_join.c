@@ -48,7 +48,7 @@ void inequality_join_keep_last(Optimizer *optimizer, const InequalityJoin *match
     const Expr *inequality = match->inequality;
     const Expr *next_matches = expr_with_args(arena, inequality, EXPR_LIST(arena, next, inequality->args.at[1]));
     ExprList is_last = EXPR_LIST(arena, condition_negated(context, next_matches), BUILD_CALL(context, "isnull", next));
-    LIST_PUSH(arena, &join->exprs, expr_special(arena, EXPR_OR, type_of(TYPE_BOOLEAN), is_last));
+    LIST_PUSH(arena, &join->exprs, expr_or(arena, is_last));
 
     estimate_plan(optimizer, join->inputs.at[match->side]);
     join->estimated_rows = join->inputs.at[!match->side]->estimated_rows;

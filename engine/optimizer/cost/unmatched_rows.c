@@ -19,9 +19,8 @@
 
 static const Expr *find_null_test(ExprList conditions, ColumnSet columns) {
     for (size_t i = 0; i < conditions.count; i++) {
-        const Expr *operand = expr_calls(conditions.at[i], FN_IS_NULL) ? conditions.at[i]->args.at[0] : NULL;
-        if (operand && operand->kind == EXPR_COLUMN && column_set_has(columns, operand->column))
-            return conditions.at[i];
+        const Expr *column = condition_as_null_test(conditions.at[i]);
+        if (column && column_set_has(columns, column->column)) return conditions.at[i];
     }
     return NULL;
 }
@@ -59,8 +58,7 @@ static Error *split_join(Plan **slot, void *state) {
 
     /* The inequality's operand is NULL where the outer join finds no match, and never in a pair. */
     ExprList kept = EXPR_LIST(arena, BUILD_CALL(context, "not", mark), BUILD_CALL(context, "isnotnull", operand));
-    filter->inputs.at[0] =
-        build_filter(context, join, EXPR_LIST(arena, expr_special(arena, EXPR_OR, type_of(TYPE_BOOLEAN), kept)));
+    filter->inputs.at[0] = build_filter(context, join, EXPR_LIST(arena, expr_or(arena, kept)));
     estimate_plan(optimizer, filter);
     return NULL;
 }

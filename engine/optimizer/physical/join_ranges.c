@@ -12,15 +12,14 @@ enum { MOST_CANDIDATES = 16 };
 
 typedef struct {
     const Optimizer *optimizer;
-    Context *context;
-    Arena *arena;
     const ColumnSet *sides;
     JoinRange candidates[MOST_CANDIDATES];
     size_t count;
 } RangeFinder;
 
 static void add_candidate(RangeFinder *finder, const Expr *test, const Expr *condition, InequalityUse use) {
-    const Expr *inequality = condition_as_inequality(finder->context, test, finder->sides[0], finder->sides[1]);
+    const Expr *inequality =
+        condition_as_inequality(finder->optimizer->context, test, finder->sides[0], finder->sides[1]);
     if (inequality && finder->count < MOST_CANDIDATES)
         finder->candidates[finder->count++] = (JoinRange){inequality, condition, use};
 }
@@ -31,12 +30,12 @@ static void find_open_end(RangeFinder *finder, const Expr *condition) {
     if (condition->kind != EXPR_OR || condition->args.count != 2) return;
     size_t null_test = expr_calls(condition->args.at[1], FN_IS_NULL) ? 1 : 0;
     const Expr *is_null = condition->args.at[null_test], *test = condition->args.at[!null_test];
-    if (!expr_calls(is_null, FN_IS_NULL) || is_null->args.at[0]->kind != EXPR_COLUMN || !is_inequality(test)) return;
+    if (!condition_as_null_test(is_null) || !is_inequality(test)) return;
 
     ColumnSet column = {0};
-    expr_columns(finder->arena, is_null, &column);
+    expr_columns(finder->optimizer->arena, is_null, &column);
     for (size_t operand = 0; operand < 2; operand++) {
-        if (!operand_is_null_with(finder->context, test->args.at[operand], column)) continue;
+        if (!operand_is_null_with(finder->optimizer->context, test->args.at[operand], column)) continue;
         /* In x < high OR high IS NULL, a NULL high counts as greater than any x. */
         size_t greater_operand = is_less(test) ? 1 : 0;
         int null_order = operand == greater_operand ? 1 : -1;
@@ -118,7 +117,7 @@ static const Expr *band_edge(Context *context, const char *name, const Expr *val
 static void add_band(RangeFinder *finder, const Expr *condition, const Expr *x, const Expr *y, double limit) {
     static const double GREATEST_LIMIT = 1e30;
     if (!(fabs(limit) < GREATEST_LIMIT)) return;
-    Context *context = finder->context;
+    Context *context = finder->optimizer->context;
     Interval safe = safe_interval(finder->optimizer, x);
     const Expr *test = BUILD_CALL(context, "<=", band_edge(context, "band_low", x, 0, safe),
                                   band_edge(context, "band_high", y, limit, safe));
@@ -155,8 +154,7 @@ static double pair_merit(const Optimizer *optimizer, const Expr *a, const Expr *
 }
 
 JoinRanges join_ranges_choose(const Optimizer *optimizer, ExprList conditions, const ColumnSet sides[2]) {
-    RangeFinder finder = {
-        .optimizer = optimizer, .context = optimizer->context, .arena = optimizer->arena, .sides = sides};
+    RangeFinder finder = {.optimizer = optimizer, .sides = sides};
     for (size_t i = 0; i < conditions.count; i++) {
         add_candidate(&finder, conditions.at[i], conditions.at[i], (InequalityUse){0});
         find_open_end(&finder, conditions.at[i]);

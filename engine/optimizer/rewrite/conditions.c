@@ -6,10 +6,6 @@
 /* Only this many parts of an OR's first branch are looked for in the others, which keeps the search linear. */
 enum { COMMON_PARTS_TRIED = 16 };
 
-static const Expr *any_of(Arena *arena, ExprList branches) {
-    return expr_special(arena, EXPR_OR, type_of(TYPE_BOOLEAN), branches);
-}
-
 static bool all_demand(const ExprList *branches, size_t count, const Expr *part) {
     for (size_t i = 0; i < count; i++)
         if (expr_index(branches[i], part) == STR_NOT_FOUND) return false;
@@ -34,7 +30,7 @@ static void split_or(Arena *arena, const Expr *condition, ExprList *parts) {
         if (rest.count == 0) return;
         LIST_PUSH(arena, &rests, expr_all(arena, rest));
     }
-    LIST_PUSH(arena, parts, common.count ? any_of(arena, rests) : condition);
+    LIST_PUSH(arena, parts, common.count ? expr_or(arena, rests) : condition);
 }
 
 static bool always_holds(const Expr *condition) {
@@ -69,7 +65,7 @@ const Expr *condition_implied(Arena *arena, const Expr *condition, ColumnSet col
             return NULL;
     }
     if (parts.count == 0) return NULL;
-    return condition->kind == EXPR_OR ? any_of(arena, parts) : expr_all(arena, parts);
+    return condition->kind == EXPR_OR ? expr_or(arena, parts) : expr_all(arena, parts);
 }
 
 const Expr *condition_negated(Context *context, const Expr *condition) {
@@ -166,6 +162,11 @@ const Expr *condition_as_inequality(Context *context, const Expr *condition, Col
     static const char *const mirrored[] = {
         [FN_LESS] = ">", [FN_LESS_EQUAL] = ">=", [FN_GREATER] = "<", [FN_GREATER_EQUAL] = "<="};
     return BUILD_CALL(context, mirrored[expr_function_id(condition)], b, a);
+}
+
+const Expr *condition_as_null_test(const Expr *condition) {
+    if (!expr_calls(condition, FN_IS_NULL)) return NULL;
+    return condition->args.at[0]->kind == EXPR_COLUMN ? condition->args.at[0] : NULL;
 }
 
 RangeTest condition_as_range(const Expr *condition) {

@@ -33,6 +33,9 @@ const Expr *condition_as_key(Arena *arena, const Expr *condition, ColumnSet left
 /* Likewise for an inequality, if it can be tried on any row. */
 const Expr *condition_as_inequality(Context *context, const Expr *condition, ColumnSet left, ColumnSet right);
 
+/* The column of `column IS NULL`; NULL for any other condition. */
+const Expr *condition_as_null_test(const Expr *condition);
+
 /* An inequality of something with a constant that is not NULL, whichever way round it is written. */
 typedef struct {
     const Expr *operand; /* NULL if the condition is of another form */

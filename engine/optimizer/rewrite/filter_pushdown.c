@@ -174,8 +174,8 @@ static ExprList hand_to_inputs(Arena *arena, const Plan *join, ExprList conditio
 /* LEFT JOIN b ON a.k = b.k WHERE b.k IS NULL is how Hive's users write an anti join. */
 static bool tests_for_no_match(Arena *arena, const Plan *join, ColumnSet right, ExprList above) {
     for (size_t i = 0; i < above.count && join->join.kind == JOIN_LEFT; i++) {
-        const Expr *column = expr_calls(above.at[i], FN_IS_NULL) ? above.at[i]->args.at[0] : NULL;
-        if (!column || column->kind != EXPR_COLUMN || !column_set_has(right, column->column)) continue;
+        const Expr *column = condition_as_null_test(above.at[i]);
+        if (!column || !column_set_has(right, column->column)) continue;
         ColumnSet tested = {0};
         column_set_add(arena, &tested, column->column);
         if (condition_rejects_nulls(arena, expr_all(arena, join->exprs), tested)) return true;

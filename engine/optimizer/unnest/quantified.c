@@ -22,8 +22,7 @@ static void require_of_min_max(const Unnester *unnester, RightSide *side, const 
             build_output(context, side->plan, str_from(function), BUILD_CALL(context, function, side->values.at[0]));
         LIST_PUSH(arena, &tests, BUILD_CALL(context, comparison, operand, extreme));
     }
-    LIST_PUSH(arena, &side->conditions,
-              tests.count == 1 ? tests.at[0] : expr_special(arena, EXPR_OR, type_of(TYPE_BOOLEAN), tests));
+    LIST_PUSH(arena, &side->conditions, tests.count == 1 ? tests.at[0] : expr_or(arena, tests));
 }
 
 static void require(const Unnester *unnester, RightSide *side, ExprList operands, const char *comparison) {
@@ -75,7 +74,7 @@ static ExprList pair_with_patterns(Context *context, TupleRows *rows, TupleRows 
     Plan *patterns = build_groups(context, other.plan, &others);
     expr_append(arena, &keys, first ? own : others);
     expr_append(arena, &keys, first ? others : own);
-    const Expr *has_null = expr_special(arena, EXPR_OR, type_of(TYPE_BOOLEAN), expr_list(arena, keys.at, keys.count));
+    const Expr *has_null = expr_or(arena, expr_list(arena, keys.at, keys.count));
     rows->plan = build_join(context, JOIN_INNER, rows->plan, patterns, EXPR_LIST(arena, has_null));
 
     for (size_t i = 0; i < rows->values.count; i++) {
@@ -149,6 +148,6 @@ Error *unnest_quantified(Unnester *unnester, RightSide side, bool three_valued, 
 
     const Type *boolean = type_of(TYPE_BOOLEAN);
     const Expr *otherwise = build_if(context, unknown, expr_null(arena, boolean), expr_int(arena, TYPE_BOOLEAN, false));
-    *out = expr_special(arena, EXPR_OR, boolean, EXPR_LIST(arena, *out, otherwise));
+    *out = expr_or(arena, EXPR_LIST(arena, *out, otherwise));
     return NULL;
 }
