@@ -43,7 +43,7 @@ SIGNS = {
     "join by any key": r"looks each row up by",
     "join by a band": r"^Range join.* abs\(\S+ - \S+\) <",
     "join by an array's items": r"explode\(array_distinct\(",
-    "running aggregation": r"^Range join.*lead\(",
+    "running aggregation": r"^Range join.* \(?lead\(",
     "running aggregation of groups": r"^Window .*partial_final_",
     "as-of join": r"^Range join.*last_value\(",
     "unmatched rows": r"^Filter .*NOT matched",
